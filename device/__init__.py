@@ -1,0 +1,1 @@
+"""Cameras, lights, buzzer and button, and the installer for a Pi."""

@@ -1,0 +1,1 @@
+"""The dice tray: its command, and the few public Python names."""

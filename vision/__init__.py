@@ -1,0 +1,1 @@
+"""Pictures to readings, and frames to throws."""

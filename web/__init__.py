@@ -1,0 +1,1 @@
+"""The JSON API, its events and the pages."""
