@@ -1,0 +1,1 @@
+"""The kinds of camera. Each follows `device.camera.Camera`."""
