@@ -62,3 +62,10 @@ PATTERNS: dict[Signal, Pattern] = {
     Signal.SUCCESS: (Beat(0.7, GREEN),),
     Signal.FAILURE: (Beat(0.2, RED), Beat(0.15), Beat(0.2, RED)),
 }
+
+TESTS: dict[str, Beat] = {
+    "red": Beat(0.8, RED),
+    "green": Beat(0.8, GREEN),
+    "blue": Beat(0.8, BLUE),
+    "buzzer": Beat(0.5, hertz=1047.0),
+}

@@ -1,0 +1,77 @@
+"""From the name of a camera, as the command line and the settings give it, to the camera."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from device.camera import Camera, CameraFault, Frame
+from device.cameras.clip import ClipCamera
+from device.cameras.pi import PiCamera
+from device.cameras.webcam import Webcam, plugged_in
+from device.preferences import PreferenceFile
+from device.settings import CameraSettings
+
+
+class UnknownCamera(ValueError):
+    """The name is no kind of camera, no device and no file."""
+
+
+def choose_camera(settings: CameraSettings, preferences: PreferenceFile) -> Camera | None:
+    """The camera that `settings.source` names, not yet opened, or None for "none"."""
+
+    def any_webcam() -> Camera | None:
+        return Webcam(device, settings) if (device := plugged_in()) else None
+
+    source = settings.source
+    match source.lower():
+        case "none":
+            return None
+        case "auto":
+            return AutoCamera(PiCamera(settings, preferences), any_webcam)
+        case "pi":
+            return PiCamera(settings, preferences)
+    if source.isdecimal():
+        return Webcam(Path(f"/dev/video{source}"), settings)
+    if source.startswith("/dev/"):
+        return Webcam(Path(source), settings)
+    if Path(source).is_file():
+        return ClipCamera(Path(source))
+    raise UnknownCamera(
+        f"--camera (camera.source in the settings) is {source!r}, and there is no such clip. "
+        "Use auto, pi, none, demo, a device such as /dev/video0, or a video file."
+    )
+
+
+class AutoCamera:
+    """The Pi camera if there is one, or else a webcam. It looks again each time it is opened."""
+
+    def __init__(self, pi: Camera, webcam: Callable[[], Camera | None]) -> None:
+        self._pi = pi
+        self._webcam = webcam
+        self._chosen = pi
+
+    @property
+    def name(self) -> str:
+        return self._chosen.name
+
+    def open(self) -> None:
+        self._chosen = self._pi
+        try:
+            self._pi.open()
+        except CameraFault as fault:
+            # A Pi camera that is busy or broken is to be mended, not quietly replaced.
+            if fault.trouble != "absent":
+                raise
+            webcam = self._webcam()
+            if webcam is None:
+                raise CameraFault("absent", f"No webcam is plugged in. {fault}") from fault
+            self._chosen = webcam
+            webcam.open()
+
+    def read(self) -> Frame | None:
+        return self._chosen.read()
+
+    def refocus(self) -> None:
+        self._chosen.refocus()
+
+    def close(self) -> None:
+        self._chosen.close()

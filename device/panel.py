@@ -1,0 +1,99 @@
+"""The tray's lights, buzzer and button as one part, which works, or says why not, on any machine."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from gpiozero.pins import Factory
+
+from device.gpio import Board, GpioFault, mock_pins, pi_pins
+from device.player import Player, Wait
+from device.preferences import PreferenceFile
+from device.settings import ButtonSettings, BuzzerSettings, GpioMode, LightSettings
+from device.signals import TESTS, Beat, Signal
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class GpioStatus:
+    state: Literal["ok", "mock", "off", "absent", "broken"]
+    message: str
+
+
+class Panel:
+    """Without pins every signal is let pass. `pins` stands in for those that `mode` would choose."""
+
+    def __init__(
+        self,
+        mode: GpioMode,
+        lights: LightSettings,
+        buzzer: BuzzerSettings,
+        button: ButtonSettings,
+        preferences: PreferenceFile,
+        *,
+        pins: Factory | None = None,
+        wait: Wait = threading.Event.wait,
+    ) -> None:
+        self.on_status: Callable[[GpioStatus], None] = lambda status: None
+        self._board: Board | None = None
+        self._player: Player | None = None
+        if mode == "off":
+            self.status = GpioStatus("off", "GPIO is turned off, so there are no lights or buzzer.")
+            return
+        try:
+            self._board = Board(
+                pins or (mock_pins() if mode == "mock" else pi_pins()), lights, buzzer, button
+            )
+        except GpioFault as fault:
+            self.status = GpioStatus(fault.trouble, str(fault))
+        except Exception as error:  # lgpio's errors share no base with gpiozero's.
+            self.status = GpioStatus("broken", f"The pins can't be claimed ({error}). Is a tray running?")
+        else:
+            self.status = self._working = (
+                GpioStatus("mock", "The pins are simulated.")
+                if mode == "mock"
+                else GpioStatus("ok", "The lights and the buzzer are ready.")
+            )
+            self._player = Player(
+                self._board, muted=lambda: preferences.current.muted, on_result=self._played, wait=wait
+            )
+
+    @property
+    def parts(self) -> list[str]:
+        return self._board.parts if self._board else []
+
+    def show(self, signal: Signal) -> None:
+        if self._player:
+            self._player.show(signal)
+
+    def test(self, *parts: str) -> None:
+        """Light or sound each of these parts in turn, as far as they are fitted."""
+        if self._player:
+            beats = (beat for part in parts if part in self.parts for beat in (TESTS[part], Beat(0.2)))
+            self._player.play(tuple(beats))
+
+    def finish(self) -> bool:
+        """Wait until nothing is playing."""
+        return self._player.finish() if self._player else True
+
+    def on_button(self, *, press: Callable[[], None], hold: Callable[[], None]) -> None:
+        if self._board:
+            self._board.on_button(press=press, hold=hold)
+
+    def close(self) -> None:
+        player, board, self._player, self._board = self._player, self._board, None, None
+        if player and board:
+            player.close()
+            try:
+                board.close()
+            except Exception:  # Broken pins must not keep the journal from closing.
+                log.exception("The pins weren't let go")
+
+    def _played(self, error: Exception | None) -> None:
+        status = self._working if error is None else GpioStatus("broken", f"The lights failed: {error}")
+        if status != self.status:
+            self.status = status
+            self.on_status(status)

@@ -1,0 +1,58 @@
+"""What the set-up page changes and the tray keeps: the outline, the mute and the lens's position."""
+
+import logging
+import os
+import threading
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+log = logging.getLogger(__name__)
+
+Fraction = Annotated[float, Field(ge=0, le=1)]
+Outline = Annotated[tuple[tuple[Fraction, Fraction], ...], Field(min_length=3, max_length=32)]
+"""The tray's corners in order, as fractions of the frame's width and height."""
+
+
+class Preferences(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    format: Literal[1] = 1
+    muted: bool = False
+    outline: Outline | None = None
+    lens_position: float | None = None
+
+
+class PreferenceFile:
+    """The preferences and their file. With no file they last as long as the process."""
+
+    def __init__(self, file: Path | None = None) -> None:
+        self._file = file
+        self._changing = threading.Lock()
+        self.current = Preferences()
+        if file is not None and file.exists():
+            try:
+                self.current = Preferences.model_validate_json(file.read_bytes())
+            except (OSError, ValidationError) as error:
+                log.warning("%s can't be read, so set the outline and mute again: %s", file, error)
+
+    def change(self, **changes: Any) -> None:
+        """Save, then apply. Raises OSError, with nothing changed, if the disk won't take it."""
+        with self._changing:
+            changed = self.current.model_copy(update=changes)
+            if self._file is not None:
+                draft = self._file.with_suffix(".new")
+                with draft.open("w", encoding="utf-8") as out:
+                    out.write(changed.model_dump_json())
+                    out.flush()
+                    os.fsync(out.fileno())  # or a power cut could leave an empty file in its place
+                draft.replace(self._file)
+            self.current = changed
+
+    def remember_focus(self, lens_position: float) -> None:
+        """A full disk is no reason to stop the camera: it will focus again at its next start."""
+        try:
+            self.change(lens_position=lens_position)
+        except OSError as error:
+            log.warning("The focus wasn't saved: %s", error)
