@@ -1,0 +1,1 @@
+"""Our own renderer of dice, for training, the fixtures and the demo."""

@@ -1,0 +1,147 @@
+"""What is cut into a die's faces: pips, numerals or emblems.
+
+Markings are square tiles, one for each face, stacked in a column. Each pixel holds how much ink covers
+it and the surface's slope across and down, which is what makes a pip a dimple that catches the light.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from PIL import Image, ImageDraw, ImageFont
+
+from vision.render.noise import Field, clouds
+
+TILE = 64
+_AXIS = (np.arange(TILE, dtype=np.float32) + 0.5) * 2 / TILE - 1
+_PLACES = _AXIS[None, :] + 1j * _AXIS[:, None]
+_STROKE_FONTS = (
+    cv2.FONT_HERSHEY_SIMPLEX,
+    cv2.FONT_HERSHEY_DUPLEX,
+    cv2.FONT_HERSHEY_COMPLEX,
+    cv2.FONT_HERSHEY_TRIPLEX,
+    cv2.FONT_HERSHEY_SCRIPT_SIMPLEX,
+)
+
+Font = Path | int
+"""A font file, or one of OpenCV's stroke fonts."""
+
+
+def pip_tile(face: int, radius: float, spacing: float, six: complex = 1 + 1j, slant: int = 1) -> Field:
+    """One face's pips. Lengths are in half edges; `six` stretches the six's columns and rows."""
+    diagonal, other = [slant + 1j, -slant - 1j], [slant - 1j, -slant + 1j]
+    columns = [complex(x * six.real, y * six.imag) for x in (-1, 1) for y in (-1, 0, 1)]
+    layouts = [[0j], diagonal, [*diagonal, 0j], diagonal + other, [*diagonal, *other, 0j], columns]
+    offsets = _PLACES[None] - (np.array(layouts[face - 1], np.complex64) * spacing)[:, None, None]
+    nearest = np.take_along_axis(offsets, np.abs(offsets).argmin(0)[None], 0)[0]
+    ink = np.clip((radius - np.abs(nearest)) * TILE / 2.5 + 0.5, 0, 1)
+    slope = -nearest / radius * ink
+    return np.dstack([ink, slope.real, slope.imag]).astype(np.float32)
+
+
+def pips(radius: float = 0.19, spacing: float = 0.5) -> Field:
+    return np.vstack([pip_tile(face, radius, spacing) for face in range(1, 7)])
+
+
+def engraved(ink: Field) -> Field:
+    soft = cv2.GaussianBlur(ink, (0, 0), 1.2)
+    return np.dstack([ink, cv2.Sobel(soft, -1, 1, 0) / 3, cv2.Sobel(soft, -1, 0, 1) / 3])
+
+
+@cache
+def glyph(text: str, font: Font, weight: int) -> Field:
+    """The text in white, cropped to its ink."""
+    if isinstance(font, Path):
+        sheet = Image.new("L", (110 * len(text) + 40, 180))
+        ImageDraw.Draw(sheet).text((20, 20), text, 255, ImageFont.truetype(font, 90), stroke_width=weight)
+        drawn = np.asarray(sheet)
+    else:
+        drawn = np.zeros((180, 110 * len(text) + 40), np.uint8)
+        cv2.putText(drawn, text, (20, 120), font, 3, (255,), 5 + 2 * weight, cv2.LINE_AA)
+    x, y, width, height = cv2.boundingRect(drawn)
+    return drawn[y : y + height, x : x + width].copy()
+
+
+def text_ink(text: str, font: Font, weight: int, height: float, stretch: float = 1) -> Field:
+    """A tile of ink with the text at its centre, `height` of an edge high."""
+    letters = glyph(text, font, weight)
+    rows = round(TILE * height)
+    columns = int(np.clip(rows * stretch * letters.shape[1] / letters.shape[0], 2, TILE * 0.8))
+    ink = np.zeros((TILE, TILE), np.float32)
+    top, left = (TILE - rows) // 2, (TILE - columns) // 2
+    small = cv2.resize(letters, (columns, rows), interpolation=cv2.INTER_AREA)
+    ink[top : top + rows, left : left + columns] = small / 255
+    return ink
+
+
+def any_font(rng: Generator, fonts: Sequence[Path]) -> Font:
+    if fonts and rng.random() < 0.85:
+        return fonts[rng.integers(len(fonts))]
+    return int(rng.choice(_STROKE_FONTS))
+
+
+def numerals(font: Font = cv2.FONT_HERSHEY_DUPLEX) -> Field:
+    return np.vstack([engraved(text_ink(str(face), font, 2, 0.55)) for face in range(1, 7)])
+
+
+def any_numerals(rng: Generator, fonts: Sequence[Path]) -> Field:
+    font, weight = any_font(rng, fonts), int(rng.choice([0, 0, 1, 2, 3]))
+    height, stretch = rng.uniform(0.36, 0.72), rng.uniform(0.8, 1.2)
+    inks = [text_ink(str(face), font, weight, height, stretch) for face in range(1, 7)]
+    foot, half = round(TILE * (0.5 + height / 2)), round(TILE * height * 0.3)
+    if rng.random() < 0.25:  # a one that is a bare stroke
+        inks[0][:] = 0
+        inks[0][TILE - foot : foot, TILE // 2 - 2 : TILE // 2 + 1 + weight] = 1
+    six = rng.random()  # many sets mark the 6 to tell it from a 9
+    if six < 0.25:
+        cv2.line(inks[5], (TILE // 2 - half, foot + 4), (TILE // 2 + half, foot + 4), (1,), 2)
+    elif six < 0.5:
+        cv2.circle(inks[5], (TILE // 2 + half + 6, foot - 2), int(rng.integers(2, 4)), (1,), -1)
+    if rng.random() < 0.1:
+        for ink in inks:
+            cv2.rectangle(ink, (5, 5), (TILE - 6, TILE - 6), (1,), 2)
+    return np.vstack([engraved(ink) for ink in inks])
+
+
+def polyhedral_numerals(rng: Generator, fonts: Sequence[Path], faces: int) -> Field:
+    font, height = any_font(rng, fonts), rng.uniform(0.75, 1.1) * (0.5 if faces < 20 else 0.3)
+    return np.vstack([engraved(text_ink(str(n + 1), font, 1, height)) for n in rng.permutation(faces)])
+
+
+def any_pips(rng: Generator) -> Field:
+    spacing = rng.uniform(0.42, 0.58) if rng.random() < 0.7 else rng.uniform(0.3, 0.64)
+    radius = min(spacing * 0.52, rng.uniform(0.15, 0.23) if rng.random() < 0.7 else rng.uniform(0.09, 0.29))
+    six = complex(rng.uniform(0.75, 1.03), rng.uniform(1, min(1.25, 0.64 / spacing)))
+    one = rng.uniform(0.25, 0.46) if rng.random() < 0.18 else radius
+    slant = int(rng.choice([-1, 1]))
+    tiles = [pip_tile(1, one, spacing)]
+    for face in range(2, 7):
+        tiles.append(pip_tile(face, radius, spacing * rng.uniform(0.92, 1.04), six, slant))
+    if rng.random() < 0.08:  # some twos stand upright, not on the diagonal
+        turn = cv2.getRotationMatrix2D((TILE / 2 - 0.5,) * 2, 45, rng.uniform(0.65, 0.9))
+        tiles[1] = engraved(cv2.warpAffine(tiles[1][..., 0], turn, (TILE, TILE)))
+    marks = np.vstack(tiles)
+    wear = rng.random()
+    if wear < 0.1:  # chipped paint
+        marks[..., 0] *= np.clip(1.1 + 0.5 * clouds(rng, (6 * TILE, TILE), rng.uniform(3, 20)), 0.15, 1)
+    elif wear < 0.16:  # rings
+        marks[..., 0] *= np.clip(np.hypot(marks[..., 1], marks[..., 2]) * 5 - rng.uniform(1, 2.2), 0, 1)
+    return marks
+
+
+def emblem(rng: Generator, fonts: Sequence[Path]) -> Field:
+    """A logo in place of a number: a word, a star, or a mirrored blot such as a skull or a crest."""
+    kind = rng.random()
+    if kind < 0.2:
+        word = "".join(rng.choice(list("ACDEHKMNPRTVWXY&#"), rng.integers(1, 6)))
+        return engraved(text_ink(word, any_font(rng, fonts), 1, rng.uniform(0.5, 0.7) / len(word) ** 0.5))
+    reach = np.abs(_PLACES) / rng.uniform(0.55, 0.85)
+    if kind < 0.4:
+        shape = 0.7 + 0.3 * np.cos(np.angle(_PLACES) * rng.integers(3, 9)) - reach
+    else:
+        blot = clouds(rng, (TILE, TILE), rng.uniform(4, 11))
+        shape = np.minimum(rng.uniform(0.1, 0.9) + (blot + blot[:, ::-1]) / 2 - reach**4, 3 - 3 * reach)
+    return engraved(np.clip(shape * 10, 0, 1).astype(np.float32))

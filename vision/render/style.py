@@ -1,0 +1,145 @@
+"""What a die is made of."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.reading import Rgb
+from vision.render import markings
+from vision.render.noise import Field, any_colour, clouds, hsv, log_uniform, mix, rough
+from vision.render.shapes import CUBE, POLYHEDRA
+
+_SWATCH = (96, 96)
+_LUMA = np.array([0.11, 0.59, 0.3], np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Style:
+    """A set of dice. Lengths are in half edges; colours are blue, green, red, from 0 to 1."""
+
+    body: Field  # a swatch that each die is cut from
+    inks: Field  # one colour for each face
+    marks: Field
+    shape: Field
+    rounding: float = 0.18  # the radius of the edges
+    ball: float = 1.6  # the corners are ground down to a sphere this large; 1.73 leaves them
+    dimple: float = 0.5
+    gloss: float = 0.5
+    polish: float = 60  # the tightness of a glint
+    metallic_ink: float = 0
+    painted: float = 1  # 0 for bare dimples
+    clear: float = 0
+
+
+def plain_style(body: Rgb, pips: Rgb, *, numerals: bool = False) -> Style:
+    """Ordinary opaque dice."""
+    return Style(
+        body=np.full((*_SWATCH, 3), body[::-1], np.float32) / 255,
+        inks=np.full((6, 3), pips[::-1], np.float32) / 255,
+        marks=markings.numerals() if numerals else markings.pips(),
+        shape=CUBE,
+        gloss=0.3,
+    )
+
+
+def any_style(rng: Generator, fonts: Sequence[Path] = ()) -> Style:
+    """Dice as anyone might own them."""
+    body = _any_body(rng)
+    ink = _any_ink(rng, body.mean((0, 1)))
+    inks = np.tile(ink, (6, 1))
+    has_numerals = rng.random() < 0.16
+    if not has_numerals and rng.random() < 0.12:  # a red one, and often a red four
+        inks[[0, 3] if rng.random() < 0.6 else [0]] = hsv(0, rng.uniform(0.7, 1), rng.uniform(0.5, 0.9))
+    elif rng.random() < 0.03:
+        inks = np.array([_any_ink(rng, body.mean((0, 1))) for _ in range(6)])
+    bare = not has_numerals and body.mean() > 0.5 and body.std((0, 1)).max() < 0.03 and rng.random() < 0.1
+    return Style(
+        body=body,
+        inks=inks,
+        marks=markings.any_numerals(rng, fonts) if has_numerals else markings.any_pips(rng),
+        shape=CUBE,
+        rounding=log_uniform(rng, 0.04, 0.36),
+        ball=float(rng.choice([1.75, rng.uniform(1.45, 1.65), rng.uniform(1.33, 1.45)])),
+        dimple=rng.uniform(0.7, 1.4) if bare else rng.uniform(0, 1.2),
+        gloss=rng.uniform(0, 1.3),
+        polish=log_uniform(rng, 10, 200),
+        metallic_ink=rng.uniform(0.3, 1) * (rng.random() < 0.3),
+        painted=rng.uniform(0, 0.3) if bare else 1,
+        clear=rng.uniform(0.2, 0.85) * (not bare and rng.random() < 0.18),
+    )
+
+
+def with_emblem(rng: Generator, style: Style, face: int, fonts: Sequence[Path] = ()) -> Style:
+    marks = style.marks.copy()
+    marks[(face - 1) * markings.TILE : face * markings.TILE] = markings.emblem(rng, fonts)
+    return replace(style, marks=marks, painted=1)
+
+
+def any_polyhedron(rng: Generator, fonts: Sequence[Path] = ()) -> Style:
+    """A d8, d10, d12 or d20."""
+    style, shape = any_style(rng, fonts), POLYHEDRA[rng.integers(len(POLYHEDRA))]
+    return replace(
+        style,
+        shape=shape,
+        marks=markings.polyhedral_numerals(rng, fonts, len(shape)),
+        inks=np.tile(style.inks[1], (len(shape), 1)),
+        rounding=rng.uniform(0.02, 0.06),
+        ball=1.75,
+        painted=1,
+        clear=0,
+    )
+
+
+def _any_plastic(rng: Generator) -> Field:
+    kind = rng.random()
+    if kind < 0.24:
+        return hsv(rng.uniform(0.06, 0.17), rng.uniform(0, 0.3), rng.uniform(0.75, 1))
+    if kind < 0.36:
+        return hsv(rng.random(), rng.uniform(0, 0.4), rng.uniform(0.04, 0.25))
+    return hsv(rng.random(), rng.uniform(0.25, 1) ** 0.6, rng.uniform(0.25, 1))
+
+
+def _any_body(rng: Generator) -> Field:
+    base = _any_plastic(rng)
+    body = np.broadcast_to(base, (*_SWATCH, 3)).copy()
+    if rng.random() < 0.45:
+        return body
+    if rng.random() < 0.5:  # two plastics swirled together
+        for _ in range(rng.integers(1, 3)):
+            swirl = _stirred(rng, rough(rng, _SWATCH, rng.uniform(10, 45), rng.uniform(1, 3)))
+            body = mix(body, _any_plastic(rng), swirl * log_uniform(rng, 0.4, 4) + rng.uniform(-0.3, 0.5))
+    if rng.random() < 0.65:  # pearl, marble or wood grain
+        veins = _stirred(rng, rough(rng, _SWATCH, log_uniform(rng, 2.5, 22), log_uniform(rng, 1, 8)))
+        body *= np.exp(veins * rng.uniform(0.05, 0.4))[..., None]
+        body = mix(body, base * 0.4 + 0.6, (veins - 0.6) * rng.uniform(0, 0.5))
+    if rng.random() < 0.3:  # speckles or glitter
+        for _ in range(rng.integers(1, 3)):
+            specks = clouds(rng, _SWATCH, rng.uniform(1, 3.2)) - rng.uniform(0.2, 1.6)
+            body = mix(body, any_colour(rng), np.minimum(specks * 2, rng.uniform(0.4, 1)))
+    return np.clip(body, 0, 1)
+
+
+def _stirred(rng: Generator, field: Field) -> Field:
+    rows, columns = np.indices(_SWATCH, np.float32)
+    x, y = (axis + clouds(rng, _SWATCH, 25) * rng.uniform(0, 9) for axis in (columns, rows))
+    return cv2.remap(field, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+
+
+def _any_ink(rng: Generator, body: Field) -> Field:
+    """A paint that a maker would think legible on this body."""
+    while True:
+        kind = rng.random()
+        if kind < 0.33:
+            ink = hsv(rng.random(), rng.uniform(0, 0.1), rng.uniform(0.8, 1))
+        elif kind < 0.63:
+            ink = hsv(rng.random(), rng.uniform(0, 0.3), rng.uniform(0.02, 0.18))
+        elif kind < 0.83:  # gold, copper
+            ink = hsv(rng.uniform(0.05, 0.15), rng.uniform(0.35, 0.85), rng.uniform(0.6, 1))
+        else:
+            ink = any_colour(rng)
+        if abs((ink - body) @ _LUMA) > 0.22 or np.linalg.norm(ink - body) > 0.6:
+            return ink
