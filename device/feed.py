@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -43,6 +44,7 @@ class Feed:
         self._retry_seconds = retry_seconds
         self._failures = 0
         self._turned_at = clock()
+        self._arrivals: deque[float] = deque(maxlen=15)
         self._refocus = threading.Event()
         self._stopping = threading.Event()
         # A daemon, because a camera can hang in the kernel and must not hold up the exit.
@@ -64,6 +66,14 @@ class Feed:
         self._refocus.set()
 
     @property
+    def fps(self) -> float | None:
+        """The rate of the latest frames, once there are enough to tell."""
+        times = self._arrivals.copy()
+        return (
+            (len(times) - 1) / (times[-1] - times[0]) if len(times) >= 10 and times[-1] > times[0] else None
+        )
+
+    @property
     def stalled_for(self) -> float:
         """Seconds since the loop last turned. Retrying counts as turning."""
         return 0.0 if self.status.state == "ended" else self._clock() - self._turned_at
@@ -83,6 +93,7 @@ class Feed:
 
     def _play(self) -> None:
         try:
+            self._arrivals.clear()
             self._camera.open()
             while not self._stopping.is_set():
                 self._turned_at = self._clock()
@@ -94,6 +105,7 @@ class Feed:
                     self._report(CameraStatus("ended", f"The clip {self._camera.name} has ended."))
                     return
                 self.latest = frame
+                self._arrivals.append(self._clock())
                 self._on_frame(frame)
                 self._failures = 0
                 self._report(CameraStatus("ok", f"Watching through {self._camera.name}."))

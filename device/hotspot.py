@@ -28,7 +28,7 @@ class Hotspot(Section):
         return password
 
     def connection(self) -> str:
-        """NetworkManager's key file. The lowest priority makes it try every known Wi-Fi in range first."""
+        """NetworkManager's key file. A timer brings it up, once known networks have had their turn."""
         if self.password is None:
             raise ValueError("a hotspot needs a password")
         # As a list of bytes a name needs no escaping; a key file's strings escape \ and edge spaces.
@@ -38,8 +38,7 @@ class Hotspot(Section):
 [connection]
 id=dicetray-hotspot
 type=wifi
-autoconnect=true
-autoconnect-priority=-999
+autoconnect=false
 
 [wifi]
 mode=ap

@@ -24,29 +24,33 @@ class GpioStatus:
 
 
 class Panel:
-    """Without pins every signal is let pass. `pins` stands in for those that `mode` would choose."""
+    """While it has no pins, every signal is let pass."""
 
     def __init__(
         self,
-        mode: GpioMode,
         lights: LightSettings,
         buzzer: BuzzerSettings,
         button: ButtonSettings,
         preferences: PreferenceFile,
         *,
-        pins: Factory | None = None,
         wait: Wait = threading.Event.wait,
     ) -> None:
+        self.status = self._working = GpioStatus(
+            "off", "GPIO is turned off, so there are no lights or buzzer."
+        )
         self.on_status: Callable[[GpioStatus], None] = lambda status: None
+        self._wiring = (lights, buzzer, button)
+        self._preferences = preferences
+        self._wait = wait
         self._board: Board | None = None
         self._player: Player | None = None
+
+    def open(self, mode: GpioMode, pins: Factory | None = None) -> None:
+        """Claim the pins that `mode` chooses, or `pins` in their place. `status` then says how it went."""
         if mode == "off":
-            self.status = GpioStatus("off", "GPIO is turned off, so there are no lights or buzzer.")
             return
         try:
-            self._board = Board(
-                pins or (mock_pins() if mode == "mock" else pi_pins()), lights, buzzer, button
-            )
+            self._board = Board(pins or (mock_pins() if mode == "mock" else pi_pins()), *self._wiring)
         except GpioFault as fault:
             self.status = GpioStatus(fault.trouble, str(fault))
         except Exception as error:  # lgpio's errors share no base with gpiozero's.
@@ -58,7 +62,10 @@ class Panel:
                 else GpioStatus("ok", "The lights and the buzzer are ready.")
             )
             self._player = Player(
-                self._board, muted=lambda: preferences.current.muted, on_result=self._played, wait=wait
+                self._board,
+                muted=lambda: self._preferences.current.muted,
+                on_result=self._played,
+                wait=self._wait,
             )
 
     @property
@@ -84,9 +91,10 @@ class Panel:
             self._board.on_button(press=press, hold=hold)
 
     def close(self) -> None:
-        player, board, self._player, self._board = self._player, self._board, None, None
-        if player and board:
-            player.close()
+        """Turn everything off, for good: later signals are let pass."""
+        board, self._board = self._board, None
+        if self._player and board:
+            self._player.close()
             try:
                 board.close()
             except Exception:  # Broken pins must not keep the journal from closing.

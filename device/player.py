@@ -47,9 +47,10 @@ class Player:
 
     def play(self, pattern: Pattern) -> None:
         with self._changed:
-            self._next = pattern
-            self._replaced.set()
-            self._changed.notify_all()
+            if not self._closed:
+                self._next = pattern
+                self._replaced.set()
+                self._changed.notify_all()
 
     def finish(self, timeout: float = 10.0) -> bool:
         """Wait until nothing is playing."""
@@ -58,8 +59,8 @@ class Player:
 
     def close(self) -> None:
         with self._changed:
-            self._closed = True
             self.play(())
+            self._closed = True
         self._thread.join(0.3)
 
     def _run(self) -> None:
@@ -80,6 +81,7 @@ class Player:
             pattern, self._next = self._next, None
             self._replaced.clear()
             self._playing = not self._closed
+            self._changed.notify_all()
             return None if self._closed else pattern
 
     def _perform(self, pattern: Pattern) -> None:

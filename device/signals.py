@@ -57,7 +57,12 @@ PATTERNS: dict[Signal, Pattern] = {
         Beat(1.2, GREEN),
     ),
     Signal.CRITICAL_FAILURE: (Beat(0.6, RED, 311.0), Beat(0.3), Beat(1.1, RED, 233.0), Beat(0.6, RED)),
-    Signal.THROW_AGAIN: (Beat(0.06, CYAN, 1319.0), Beat(0.08), Beat(0.06, CYAN, 1760.0), Beat(0.6, CYAN)),
+    Signal.THROW_AGAIN: (
+        Beat(0.06, CYAN, 1319.0),
+        Beat(0.08, CYAN),
+        Beat(0.06, CYAN, 1760.0),
+        Beat(0.6, CYAN),
+    ),
     Signal.PLEASE_CHECK: (Beat(0.04, YELLOW, 660.0), Beat(0.46, YELLOW), Beat(0.3), Beat(0.5, YELLOW)),
     Signal.SUCCESS: (Beat(0.7, GREEN),),
     Signal.FAILURE: (Beat(0.2, RED), Beat(0.15), Beat(0.2, RED)),

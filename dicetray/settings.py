@@ -20,6 +20,7 @@ from device.settings import (
 )
 
 INSTALLED_SETTINGS = Path("/etc/dicetray/settings.toml")
+INSTALLED_DATA = Path("/var/lib/dicetray")
 
 
 class SettingsError(ValueError):
@@ -34,10 +35,12 @@ class ServerSettings(Section):
     host: str = Field("0.0.0.0", min_length=1)
     port: int = Field(8000, ge=0, le=65535)
     names: list[str] = Field(default_factory=list)
+    pages: int = Field(24, ge=1, le=60)
 
 
 class StorageSettings(Section):
     data: Path = Field(default_factory=_default_data, strict=False)
+    photo_megabytes: int = Field(500, ge=10, le=1_000_000)
 
     @field_validator("data")
     @classmethod
@@ -89,6 +92,13 @@ def load_settings(file: Path | None) -> Settings:
     """Read `file`; without one, the installed tray's settings if there are any, or else the defaults."""
     if file is None:
         return load_settings(INSTALLED_SETTINGS) if INSTALLED_SETTINGS.exists() else Settings()
+    settings = _parse(file)
+    if file == INSTALLED_SETTINGS and "data" not in settings.storage.model_fields_set:
+        return settings.overridden("storage", data=INSTALLED_DATA)
+    return settings
+
+
+def _parse(file: Path) -> Settings:
     try:
         return Settings.model_validate(tomllib.loads(file.read_text(encoding="utf-8-sig")))
     except OSError as error:

@@ -29,6 +29,10 @@ def choose_camera(settings: CameraSettings, preferences: PreferenceFile) -> Came
             return AutoCamera(PiCamera(settings, preferences), any_webcam)
         case "pi":
             return PiCamera(settings, preferences)
+        case "demo":
+            raise UnknownCamera(
+                "The demo's camera works only in a running tray. Choose another with --camera."
+            )
     if source.isdecimal():
         return Webcam(Path(f"/dev/video{source}"), settings)
     if source.startswith("/dev/"):

@@ -1,0 +1,150 @@
+import itertools
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pytest
+
+from device.camera import CameraFault, Frame
+from device.cameras.choice import AutoCamera, UnknownCamera, choose_camera
+from device.cameras.clip import ClipCamera, clip_frames
+from device.cameras.pi import PiCamera
+from device.cameras.webcam import Webcam, plugged_in
+from device.preferences import PreferenceFile
+from device.recorder import record_clip
+from device.settings import CameraSettings
+from tests.device.fakes import ScriptedCamera
+
+
+class Capture:
+    """A webcam behind cv2.VideoCapture, whose largest picture is 640×480."""
+
+    def __init__(self):
+        self.opens = self.delivers = True
+        self.released = False
+        self.asked = []
+
+    def __call__(self, device, backend):
+        assert backend == cv2.CAP_V4L2
+        return self
+
+    def isOpened(self):
+        return self.opens
+
+    def set(self, key, value):
+        self.asked.append((key, value))
+
+    def read(self):
+        return (True, np.zeros((480, 640, 3), np.uint8)) if self.delivers else (False, None)
+
+    def release(self):
+        self.released = True
+
+
+@pytest.fixture
+def device(tmp_path):
+    (tmp_path / "video0").touch()
+    return tmp_path / "video0"
+
+
+def trouble(action):
+    with pytest.raises(CameraFault) as fault:
+        action()
+    return fault.value.trouble
+
+
+def test_a_webcam_is_asked_for_mjpg_before_its_size_and_named_with_the_size_it_gives(device):
+    capture = Capture()
+    webcam = Webcam(device, CameraSettings(), capture=capture)
+    webcam.open()
+    assert capture.asked[:3] == [
+        (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG")),
+        (cv2.CAP_PROP_FRAME_WIDTH, 1280),
+        (cv2.CAP_PROP_FRAME_HEIGHT, 960),
+    ]
+    assert webcam.name == "the webcam video0 (640×480)"
+
+
+def test_a_webcams_faults_are_told_apart(device):
+    capture = Capture()
+    webcam = Webcam(device, CameraSettings(), capture=capture)
+    capture.opens = False
+    assert trouble(webcam.open) == "busy"
+    capture.opens = True
+    webcam.open()
+    capture.delivers = False
+    assert trouble(webcam.read) == "hung"
+    device.unlink()
+    assert trouble(webcam.read) == "unplugged"
+    webcam.close()
+    assert capture.released
+    assert trouble(webcam.open) == "absent"
+
+
+def test_a_webcam_is_found_by_its_picture_node(tmp_path):
+    assert plugged_in(tmp_path / "no such folder") is None
+    for index in (1, 0):
+        (tmp_path / f"usb-Webcam-video-index{index}").touch()
+    assert plugged_in(tmp_path) == tmp_path / "usb-Webcam-video-index0"
+
+
+def recorded(file, times, fps=10):
+    camera = ScriptedCamera()
+    frames = (Frame(np.full((48, 64, 3), 40 * (n + 1), np.uint8), 100 + t) for n, t in enumerate(times))
+    camera.read = lambda: next(frames, None)
+    record_clip(camera, file, fps, lambda t: False)
+    return file
+
+
+@pytest.mark.parametrize("name", ["clip.mp4", "clip.AVI", "Zoë's 20:30 throw.mp4"])
+def test_a_recording_keeps_real_time_though_the_camera_stutters(tmp_path, name):
+    frames = list(clip_frames(recorded(tmp_path / name, [0, 0.1, 0.12, 0.4, 0.5])))
+    assert [frame.t for frame in frames] == pytest.approx([0, 0.1, 0.2, 0.3, 0.4, 0.5])
+    assert [round(frame.picture.mean() / 40) for frame in frames] == [1, 2, 4, 4, 4, 5]
+
+
+def test_a_recording_that_cannot_be_written_says_so(tmp_path):
+    with pytest.raises(OSError, match="can't be written"):
+        recorded(tmp_path / "no such folder/clip.mp4", [0])
+
+
+def test_a_clip_plays_in_real_time_and_once(tmp_path):
+    now = [50.0]
+    camera = ClipCamera(
+        recorded(tmp_path / "clip.mp4", [0, 0.1, 0.2, 0.3]),
+        clock=lambda: now[0],
+        sleep=lambda seconds: now.__setitem__(0, now[0] + seconds),
+    )
+    camera.open()
+    arrivals = [now[0] for _ in itertools.islice(iter(camera.read, None), 3)]
+    assert arrivals == pytest.approx([50, 50.1, 50.2])
+    camera.close()
+    camera.open()
+    assert camera.read() is None
+
+
+@pytest.mark.parametrize("content", [b"", b"no video at all"])
+def test_a_file_that_is_no_clip_is_a_fault(tmp_path, content):
+    (tmp_path / "clip.mp4").write_bytes(content)
+    with pytest.raises(CameraFault, match="isn't a video"):
+        list(clip_frames(tmp_path / "clip.mp4"))
+
+
+@pytest.mark.parametrize(
+    ("source", "kind"),
+    [
+        ("auto", AutoCamera),
+        ("Pi", PiCamera),
+        ("none", type(None)),
+        ("2", Webcam),
+        ("/dev/video99", Webcam),
+        (str(Path(__file__)), ClipCamera),
+    ],
+)
+def test_each_name_gives_its_camera(source, kind):
+    assert type(choose_camera(CameraSettings(source=source), PreferenceFile())) is kind
+
+
+def test_a_mistyped_camera_is_refused_with_the_keys_name():
+    with pytest.raises(UnknownCamera, match=r"camera\.source.*'auot'"):
+        choose_camera(CameraSettings(source="auot"), PreferenceFile())
