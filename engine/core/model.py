@@ -1,0 +1,82 @@
+"""The frozen base of every call, sheet and result, and the limits on what goes into one."""
+
+import unicodedata
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+)
+
+from engine.core.errors import Refused
+
+MAX_NAME = 60
+MAX_LABEL = 200
+MAX_DICE = 60
+MAX_NUMBER = 999
+MAX_MEMBERS = 40
+MAX_CHARACTERS = 100
+
+
+def _one_line(text: str) -> str:
+    if any(unicodedata.category(letter) == "Cc" for letter in text):
+        raise ValueError("must be one line of text, with no control characters")
+    return text
+
+
+def folded(name: str) -> str:
+    """A name as it is compared: letter case and the way an accent is encoded don't matter."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+ANY_CASE = BeforeValidator(lambda word: word.lower() if isinstance(word, str) else word)
+
+Name = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_NAME),
+    AfterValidator(_one_line),
+]
+Label = Annotated[str, StringConstraints(max_length=MAX_LABEL)]
+Flag = Annotated[bool, Field(strict=True)]
+Number = Annotated[int, Field(strict=True, ge=-MAX_NUMBER, le=MAX_NUMBER)]
+Count = Annotated[int, Field(strict=True, ge=0, le=MAX_NUMBER)]
+DiceCount = Annotated[int, Field(strict=True, ge=1, le=MAX_DICE)]
+Serial = Annotated[int, Field(strict=True, ge=0, lt=2**53)]
+
+
+class Model(BaseModel):
+    """Immutable, and strict about names: a misspelt field must not pass for an absent one."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def but(self, **changes: object) -> Self:
+        """A copy with changes that the rules have worked out."""
+        return self.model_copy(update=changes)
+
+    def edited(self, changes: Mapping[str, object]) -> Self:
+        """A copy with changes that a user has asked for, checked."""
+        return self.parse({**self.model_dump(), **changes})
+
+    @classmethod
+    def parse(cls, data: object) -> Self:
+        """Validate a user's data, or refuse it in one line."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise Refused("; ".join(_explained(fault) for fault in error.errors()[:3])) from None
+
+
+def _explained(fault: Mapping[str, Any]) -> str:
+    where = ".".join(str(part)[:MAX_NAME] for part in fault["loc"] if "[" not in str(part))
+    why = fault["msg"].removeprefix("Value error, ").replace("Input should", "should")
+    if fault["type"] == "extra_forbidden":
+        why = "there is no such field"
+    elif fault["type"] != "value_error" and isinstance(fault["input"], int | float | str):
+        why += f", not {fault['input']!r:.{MAX_NAME}}"
+    return f"{where}: {why}" if where else str(why)

@@ -1,0 +1,128 @@
+"""Character sheets, and the commands that keep them, as far as they are alike in every game."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Generic, Literal, Self, TypeVar
+
+from pydantic import Field
+
+from engine.core import words
+from engine.core.errors import Refused
+from engine.core.game import GameCommand, World
+from engine.core.model import MAX_CHARACTERS, Flag, Model, Name, folded
+
+
+class Sheet(Model):
+    """A player's character, or one of the GM's extras, whose numbers are secret."""
+
+    id: Name = "new"
+    name: Name
+    extra: Flag = False
+
+
+S = TypeVar("S", bound=Sheet)
+
+
+class Party(World, Generic[S]):
+    """A world with characters in it. They are found by id or by name."""
+
+    characters: tuple[S, ...] = Field(default=(), max_length=MAX_CHARACTERS)
+    entered: int = 0
+
+    def find(self, who: str) -> S | None:
+        by_name = (sheet for sheet in self.characters if folded(sheet.name) == folded(who))
+        return next((sheet for sheet in self.characters if sheet.id == who), None) or next(by_name, None)
+
+    def sheet(self, who: str) -> S:
+        if sheet := self.find(who):
+            return sheet
+        raise Refused(f"There is no character called {who}.")
+
+    def each_once(self, names: Iterable[str | None]) -> None:
+        """Refuse a list in which somebody appears twice."""
+        sheets = [self.sheet(who) for who in names if who]
+        for index, sheet in enumerate(sheets):
+            if sheet in sheets[:index]:
+                raise Refused(f"{sheet.name} can take only one part in this.")
+
+    def only(self, names: Iterable[str]) -> Self:
+        ids = {self.sheet(who).id for who in names}
+        return self.but(characters=tuple(sheet for sheet in self.characters if sheet.id in ids))
+
+    def with_sheet(self, sheet: S) -> Self:
+        return self.but(characters=tuple(sheet if old.id == sheet.id else old for old in self.characters))
+
+    def added(self, sheet: S) -> Self:
+        if len(self.characters) >= MAX_CHARACTERS:
+            raise Refused(f"A campaign holds at most {MAX_CHARACTERS} characters: remove some first.")
+        sheet = sheet.but(id=f"c{self.entered + 1}")
+        self._refuse_namesake(sheet)
+        return self.but(characters=(*self.characters, sheet), entered=self.entered + 1)
+
+    def with_edits(self, who: str, changes: Mapping[str, object]) -> Self:
+        if "id" in changes:
+            raise Refused("A character's id can't be changed.")
+        sheet = self.sheet(who).edited(changes)
+        self._refuse_namesake(sheet)
+        return self.with_sheet(sheet)
+
+    def without(self, who: str) -> Self:
+        gone = self.sheet(who)
+        return self.but(characters=tuple(sheet for sheet in self.characters if sheet is not gone))
+
+    def _refuse_namesake(self, sheet: S) -> None:
+        if any(
+            other.id != sheet.id and folded(other.name) == folded(sheet.name) for other in self.characters
+        ):
+            raise Refused(f"There is already a character called {sheet.name}.")
+
+
+class AddCharacter(GameCommand, Generic[S]):
+    do: Literal["add_character"] = "add_character"
+    sheet: S
+
+    def run(self, world: Party[S]) -> World:
+        return world.added(self.sheet)
+
+    def described(self, world: Party[S]) -> str:
+        return f"Adding {self.sheet.name}"
+
+
+class EditCharacter(GameCommand):
+    do: Literal["edit_character"] = "edit_character"
+    who: Name
+    set: dict[Name, Any] = Field(min_length=1)
+
+    def run(self, world: Party[Any]) -> World:
+        return world.with_edits(self.who, self.set)
+
+    def described(self, world: Party[Any]) -> str:
+        fields = (
+            words.listed([field.replace("_", " ") for field in self.set]) if len(self.set) < 3 else "sheet"
+        )
+        return f"The change to {world.sheet(self.who).name}'s {fields}"
+
+
+class RemoveCharacter(GameCommand):
+    do: Literal["remove_character"] = "remove_character"
+    who: Name
+
+    def run(self, world: Party[Any]) -> World:
+        return world.without(self.who)
+
+    def described(self, world: Party[Any]) -> str:
+        return f"Removing {world.sheet(self.who).name}"
+
+
+class ChangeSettings(GameCommand):
+    do: Literal["settings"] = "settings"
+    set: dict[Name, Any] = Field(min_length=1)
+
+    def run(self, world: Any) -> World:
+        changed: World = world.but(settings=world.settings.edited(self.set))
+        return changed
+
+    def described(self, world: World) -> str:
+        return "The change of settings"
+
+
+SHEET_COMMANDS = (EditCharacter, RemoveCharacter, ChangeSettings)

@@ -1,0 +1,137 @@
+"""How a rule asks for what it needs: dice, a choice, or whether an offer was taken.
+
+A rule is a generator, and calls these with `yield from`. Each request has a name that is unique in its
+roll and never changes, because answers are stored under it.
+"""
+
+from collections.abc import Generator, Sequence
+from typing import Any, Literal, TypeVar
+
+from pydantic import Field
+
+from engine.core import words
+from engine.core.dice import Die, Faces, Hand
+from engine.core.model import MAX_MEMBERS, Count, DiceCount, Label, Model, Name, Number
+
+
+class Option(Model):
+    option: str
+    label: str
+
+
+class Request(Model):
+    """What a roll is waiting for."""
+
+    kind: Literal["dice", "choice"] = "dice"
+    name: str
+    title: str
+    prompt: str
+    who: str | None = None
+    character: str | None = None
+    count: int | None = None  # None: as many as are thrown
+    have: int = 0
+    colours: tuple[int, int] | None = None  # how many of each colour to pick up
+    damage_die: bool = False  # one of the dice is the damage die
+    again: Die | None = None  # this die alone is to be thrown again
+    tray: bool = False  # the tray rolls these itself
+    private: bool = False  # players aren't shown these dice
+    options: tuple[Option, ...] = ()
+    marks: str | None = None  # the choice is which die of that request is the damage die
+    misfits: tuple[str, ...] = ()  # the choice is about stored answers that no longer fit
+
+    @property
+    def wanted(self) -> int | None:
+        """How many dice are still missing."""
+        return None if self.count is None else self.count - self.have
+
+
+class Offer(Model):
+    """Something that may still be chosen. `needs` names the fields of a `Pick` that it reads."""
+
+    name: str
+    label: str
+    needs: tuple[Literal["option", "who", "number", "dice", "shares", "faces", "note"], ...] = ()
+    options: tuple[Option, ...] = ()
+    number: int | None = None
+    faces: tuple[int, ...] = ()
+    listed: bool = Field(default=True, exclude=True)
+
+
+class Pick(Model):
+    """The answer to a choice or an offer."""
+
+    option: Name | None = None
+    who: Name | None = None
+    number: Number | None = None
+    dice: DiceCount | None = None
+    shares: dict[Name, Count] | None = Field(default=None, max_length=MAX_MEMBERS)
+    faces: Faces | None = None
+    note: Label | None = None
+
+
+T = TypeVar("T")
+Rule = Generator[tuple[Request, ...] | Request | Offer, Any, T]
+
+
+def dice(
+    name: str, title: str, count: int | None, who: str | None = None, what: str | None = None, **more: Any
+) -> Request:
+    """A request for dice. `what` replaces the plain count in its prompt."""
+    what = what or ("your dice" if count is None else words.dice(count))
+    return Request(
+        name=name, title=title, count=count, who=who, prompt=words.to(who, f"throw {what}"), **more
+    )
+
+
+def together(requests: Sequence[Request]) -> Rule[list[Hand]]:
+    """Ask several people for dice, in any order."""
+    hands: list[Hand] = yield tuple(requests)
+    return hands
+
+
+def throw(request: Request) -> Rule[Hand]:
+    return (yield from together([request]))[0]
+
+
+def one_die(request: Request) -> Rule[int]:
+    return (yield from throw(request)).faces[0]
+
+
+def options(labels: dict[str, str]) -> tuple[Option, ...]:
+    return tuple(Option(option=option, label=label) for option, label in labels.items())
+
+
+def choose(name: str, title: str, who: str | None, prompt: str, labels: dict[str, str]) -> Rule[str]:
+    """Wait until one of the options is chosen."""
+    option: str = yield Request(
+        kind="choice", name=name, title=title, who=who, prompt=words.to(who, prompt), options=options(labels)
+    )
+    return option
+
+
+def offer(name: str, label: str, **more: Any) -> Rule[Pick | None]:
+    """Go on at once: with the pick if this offer has been taken, else with None and the offer listed."""
+    pick: Pick | None = yield Offer(name=name, label=label, **more)
+    return pick
+
+
+def damage_die(hand: Hand, who: str | None, character: str | None) -> Rule[Die]:
+    """The hand's odd die. It is asked for only when it is unknown and could make a difference."""
+    if hand.damage_die is not None:
+        return hand.dice[hand.damage_die]
+    if len(set(hand.faces)) == 1:
+        return Die(face=hand.faces[0])
+    labels = {
+        str(at): words.to(None, f"{die.colour or 'the'} {die.face}") for at, die in enumerate(hand.dice)
+    }
+    index = yield Request(
+        kind="choice",
+        name=f"{hand.request}.damage_die",
+        title="Damage die",
+        who=who,
+        character=character,
+        prompt=words.to(who, "which is the damage die?"),
+        options=options(labels),
+        marks=hand.request,
+    )
+    return hand.dice[int(index)]

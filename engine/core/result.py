@@ -1,0 +1,145 @@
+"""What came of a roll, and the draft of it that a rule fills in."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Literal
+
+from engine.core.model import Model
+from engine.core.requests import Offer
+
+if TYPE_CHECKING:
+    from engine.core.game import Call
+
+Verdict = Literal["success", "failure"]
+
+
+def verdict(success: bool) -> Verdict:
+    return "success" if success else "failure"
+
+
+def worded(outcome: Verdict, critical: Verdict | None) -> str:
+    return f"Critical {critical}" if critical else outcome.capitalize()
+
+
+class Effect(Model):
+    """One number that a roll changes in its game's world. Being a difference, it can be taken back.
+
+    `by` is what the rule asked for, and `done` what there was room for. `during` names the round or turn
+    that the effect belongs to, and `downed` says that it knocked its victim out.
+    """
+
+    who: str
+    what: str
+    by: int
+    part: str | None = None
+    during: str | None = None
+    done: int = 0
+    downed: bool = False
+
+    @property
+    def key(self) -> tuple[str | None, ...]:
+        return self.who, self.what, self.part, self.during
+
+
+class Part(Model):
+    """One person's share of a roll made by several. `faces` are those counted, `carried` those passed on."""
+
+    who: str
+    total: int
+    target: int | None = None
+    outcome: Verdict | None = None
+    critical: Verdict | None = None
+    faces: tuple[int, ...] = ()
+    carried: tuple[int, ...] = ()
+    private: bool = False
+
+
+class Odds(Model):
+    """Chances from 0 to 1, counted exactly. `ladder` is the chance of success on each usual difficulty."""
+
+    success: float | None = None
+    critical_success: float = 0
+    critical_failure: float = 0
+    mean_damage: float | None = None
+    ladder: dict[int, float] | None = None
+
+
+class Result(Model):
+    """A roll's numbers and working so far. Players get only the numbers in `shown`, and `public_working`."""
+
+    title: str = ""
+    who: str | None = None
+    verdict: str | None = None
+    outcome: Verdict | None = None
+    critical: Verdict | None = None
+    total: int | None = None
+    target: int | None = None
+    margin: int | None = None
+    damage: int | None = None
+    luck: int | None = None
+    sixes: int | None = None
+    totals: tuple[int, ...] | None = None
+    parts: tuple[Part, ...] = ()
+    working: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    public_working: tuple[str, ...] = ()
+    shown: tuple[str, ...] = ()
+    odds: Odds | None = None
+    offers: tuple[Offer, ...] = ()
+
+
+@dataclass
+class Draft:
+    """A result being written. It lives for one run of one rule."""
+
+    title: str = ""
+    who: str | None = None
+    verdict: str | None = None
+    outcome: Verdict | None = None
+    critical: Verdict | None = None
+    total: int | None = None
+    target: int | None = None
+    margin: int | None = None
+    damage: int | None = None
+    luck: int | None = None
+    sixes: int | None = None
+    totals: list[int] | None = None
+    parts: list[Part] = field(default_factory=list)
+    working: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    public_working: list[str] = field(default_factory=list)
+    shown: list[str] = field(default_factory=list)
+    odds: Odds | None = None
+    offers: list[Offer] = field(default_factory=list)
+    effects: list[Effect] = field(default_factory=list)
+    follow_up: "Call | None" = None
+
+    def say(self, line: str, *, public: bool) -> None:
+        """Add a line of working."""
+        self.working.append(line)
+        if public:
+            self.public_working.append(line)
+
+    def note(self, line: str) -> None:
+        """Add a remark for the whole table. It must hold no secret number."""
+        self.notes.append(line)
+
+    def show(self, *numbers: str) -> None:
+        """Let players see these fields."""
+        self.shown += [name for name in numbers if name not in self.shown]
+
+    def decide(self, outcome: Verdict, critical: Verdict | None = None, words: str | None = None) -> None:
+        self.outcome, self.critical, self.verdict = outcome, critical, words or worded(outcome, critical)
+
+    def change(
+        self, who: str, what: str, by: int, part: str | None = None, during: str | None = None
+    ) -> None:
+        """Add to what this roll does to one number of the world."""
+        effect = Effect(who=who, what=what, by=by, part=part, during=during)
+        for index, earlier in enumerate(self.effects):
+            if earlier.key == effect.key:
+                self.effects[index] = earlier.but(by=earlier.by + by)
+                return
+        self.effects.append(effect)
+
+    def result(self) -> Result:
+        return Result(**{name: getattr(self, name) for name in Result.model_fields})

@@ -1,0 +1,177 @@
+"""Fitting a seen throw to the open request: it counts, in whole or in part, or it raises a question."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.core import words
+from engine.core.dice import Die, Rgb, Throw
+from engine.core.requests import Request, options
+from engine.play import Alike
+from engine.roll import Roll
+from engine.state import Question, Seen
+
+NOT_A_ROLL = {"dismiss": "Not a roll"}
+
+
+@dataclass(frozen=True)
+class Counted:
+    """These dice count for this request, or for a free roll if it is None."""
+
+    throw: Throw
+    request: str | None
+
+
+def fit(seen: Seen, roll: Roll | None, alike: Alike) -> Counted | Question | None:
+    """What to do with new dice, given the roll that wants some, if any. None means nothing."""
+    if roll is None:
+        if seen.kind == "moved":
+            return None
+        return _unsure(seen, None) if seen.doubts else Counted(seen.throw, None)
+    request = meant_for(len(seen.dice), roll)
+    if request.again:
+        return _thrown_again(seen, request, alike)
+    return _in_doubt(seen, request, roll) or Counted(seen.throw, request.name)
+
+
+def meant_for(count: int, roll: Roll) -> Request:
+    """Whose dice these are. People throw in any order, and pools of different sizes tell them apart."""
+    first = roll.requests[0]
+    if first.have or first.name == roll.next_thrower:
+        return first
+    return next((request for request in roll.requests if request.wanted == count), first)
+
+
+def _in_doubt(seen: Seen, request: Request, roll: Roll) -> Question | None:
+    thrown, wanted = len(seen.dice), request.wanted
+    too_many = wanted is not None and thrown > wanted
+    lone = [throw for throw in roll.throws if throw.request == request.name and len(throw.dice) == 1]
+    # A die fiddled with before the real throw looks just like the first part of that throw.
+    if request.count and request.have and (too_many or (request.have == len(lone) < thrown)):
+        return _fiddled(seen, request, request.count)
+    if wanted is not None and too_many:
+        prompt = (
+            f"{thrown} dice were thrown, and {wanted} {'is' if wanted == 1 else 'are'} wanted. Which count?"
+        )
+        return _ask("too_many", prompt, seen, request, _likeliest(seen, wanted))
+    if seen.kind == "moved" or (wanted is None and thrown == 1 and seen.kind != "asked"):
+        return _ask("moved", "Was that a throw?", seen, request)
+    return _unsure(seen, request) if seen.doubts else None
+
+
+def _fiddled(seen: Seen, request: Request, count: int) -> Question:
+    thrown = len(seen.dice)
+    labels = {"instead": f"Count only the new {words.dice(min(thrown, count))}"}
+    if request.have + thrown <= count:
+        labels = {"add": f"Add them up: {request.have + thrown} of {count}", **labels}
+    prompt = f"{words.dice(request.have)} had been counted, and then came {thrown} more. Which count?"
+    question = _ask("fiddled", prompt, seen, request, _likeliest(seen, count))
+    return question.but(options=options(labels | NOT_A_ROLL))
+
+
+def _thrown_again(seen: Seen, request: Request, alike: Alike) -> Counted | Question:
+    """Only the damage die counts. It may well have knocked one other die over."""
+    known = request.again.rgb if request.again else None
+    matches = [at for at, die in enumerate(seen.dice) if not (known and die.rgb) or alike(known, die.rgb)]
+    if not matches:
+        prompt = (
+            f"That doesn't look like the {(request.again and request.again.colour) or 'damage'} die. Count it?"
+        )
+        return _ask("other_colour", prompt, seen, request, _likeliest(seen, 1))
+    if len(matches) > 1 or len(seen.dice) > 2:
+        prompt = f"{len(seen.dice)} dice were thrown, and only the damage die is wanted. Which counts?"
+        return _ask(
+            "too_many", prompt, seen, request, [seen.damage_die if seen.damage_die in matches else matches[0]]
+        )
+    if seen.kind == "moved":
+        return _ask("moved", "Was that a throw?", seen, request, matches)
+    if any(doubt.die in (None, *matches) for doubt in seen.doubts):
+        return _unsure(seen, request, matches)
+    return Counted(seen.throw.but(dice=(seen.dice[matches[0]],), damage_die=None), request.name)
+
+
+def _likeliest(seen: Seen, count: int) -> list[int]:
+    """The dice to keep when there are too many: sure ones first, and the odd one among them."""
+    doubtful = {doubt.die for doubt in seen.doubts}
+    return sorted(range(len(seen.dice)), key=lambda at: (at in doubtful, at != seen.damage_die))[:count]
+
+
+def _unsure(seen: Seen, request: Request | None, keep: Sequence[int] | None = None) -> Question:
+    doubt = seen.doubts[0]
+    about = "Is this right?" if doubt.die is None else f"Is that a {seen.dice[doubt.die].face}?"
+    return _ask("unsure", f"{about} {words.to(None, doubt.why)}.", seen, request, keep)
+
+
+def _ask(
+    reason: Any, prompt: str, seen: Seen, request: Request | None, keep: Sequence[int | None] | None = None
+) -> Question:
+    faces = tuple(die.face if keep is None or at in keep else None for at, die in enumerate(seen.dice))
+    kept = [face for face in faces if face]
+    accept = f"Count {words.spaced(kept) if len(kept) <= 6 else words.dice(len(kept))}"
+    return Question(
+        reason=reason,
+        prompt=prompt,
+        dice=seen.dice,
+        faces=faces,
+        damage_die=seen.damage_die,
+        doubtful=tuple(sorted({doubt.die for doubt in seen.doubts if doubt.die is not None})),
+        doubts=seen.doubts,
+        options=options({"accept": accept} | NOT_A_ROLL),
+        photo=seen.photo,
+        request=request.name if request else None,
+    )
+
+
+def settling(question: Question, seen: Seen, alike: Alike) -> Seen | None:
+    """The throw in question with its doubtful dice replaced, if the new dice are those thrown again."""
+    left = list(question.doubtful)
+    if question.reason != "unsure" or seen.kind != "thrown" or len(seen.dice) > len(left):
+        return None
+    # The old photo stays, so the dice thrown again have no spot in it.
+    dice = list(question.dice)
+    doubts = []
+    for index, die in enumerate(seen.dice):
+        at = next((at for at in left if same_colour(dice[at], die, alike)), None)
+        if at is None:
+            return None
+        left.remove(at)
+        dice[at] = die.but(spot=None)
+        doubts += [doubt.but(die=at) for doubt in seen.doubts if doubt.die == index]
+    doubts += [doubt for doubt in seen.doubts if doubt.die is None]
+    doubts += [doubt for doubt in question.doubts if doubt.die is None or doubt.die in left]
+    return Seen(dice=tuple(dice), damage_die=question.damage_die, doubts=tuple(doubts), photo=question.photo)
+
+
+def same_colour(one: Die, other: Die, alike: Alike) -> bool:
+    return one.rgb is None or other.rgb is None or alike(one.rgb, other.rgb)
+
+
+def odd_die(dice: Sequence[Die], remembered: Rgb | None, alike: Alike) -> int | None:
+    """The die unlike the others. Only when they all differ does the thrower's remembered colour decide."""
+    lonely = [
+        (at, die.rgb)
+        for at, die in enumerate(dice)
+        if die.rgb and sum(same_colour(die, other, alike) for other in dice) == 1
+    ]
+    if len(lonely) > 1:
+        lonely = [(at, rgb) for at, rgb in lonely if remembered and alike(remembered, rgb)]
+    return lonely[0][0] if len(lonely) == 1 else None
+
+
+def which_damage_die(roll: Roll, request: Request) -> Question:
+    """The question for a roll that has its dice but not their odd one. It guesses the most distinct."""
+    dice = roll.hand(request.marks or "").dice
+    colours = [die.rgb or (0, 0, 0) for die in dice]
+    apart = [sum(abs(a - b) for other in colours for a, b in zip(rgb, other, strict=True)) for rgb in colours]
+    guess = apart.index(max(apart))
+    photos = [throw.photo for throw in roll.throws if throw.request == request.marks and throw.photo]
+    return Question(
+        reason="damage_die",
+        prompt=request.prompt,
+        dice=dice,
+        faces=tuple(die.face for die in dice),
+        damage_die=guess,
+        options=options({"accept": request.options[guess].label} | NOT_A_ROLL),
+        photo=photos[-1] if photos else None,
+        request=request.marks,
+    )

@@ -1,0 +1,54 @@
+"""nanoChrome, second edition, by John Grümph: three d6, one of them the damage die."""
+
+from engine.core.game import Game
+from engine.core.party import SHEET_COMMANDS, AddCharacter
+from engine.games.nanochrome import attacks, checks, commands, feats, groups
+from engine.games.nanochrome.odds import DIFFICULTIES
+from engine.games.nanochrome.sheet import CHARACTERISTICS, Character
+from engine.games.nanochrome.world import NanoChrome
+
+
+def _catalogue(entries: dict[str, str]) -> list[dict[str, str]]:
+    return [{"name": name, "label": feats.titled(name), "effect": effect} for name, effect in entries.items()]
+
+
+GAME = Game(
+    world=NanoChrome,
+    calls=(
+        checks.Check,
+        checks.Save,
+        checks.GoldenRule,
+        checks.Movement,
+        checks.Heal,
+        groups.Opposed,
+        groups.Group,
+        groups.Initiative,
+        attacks.Attack,
+        attacks.Stunt,
+        feats.Feat,
+    ),
+    commands=(
+        AddCharacter[Character],
+        *SHEET_COMMANDS,
+        commands.AddExtras,
+        commands.Refill,
+        commands.SpendLuck,
+        commands.StartFight,
+        commands.BeginFight,
+        commands.RevealFight,
+        commands.JoinFight,
+        commands.LeaveFight,
+        commands.NextTurn,
+        commands.Manoeuvre,
+        commands.EndFight,
+    ),
+    free=checks.Free(),
+    rulebook={
+        "title": "nanoChrome",
+        "difficulties": [{"target": target, "label": label} for target, label in DIFFICULTIES.items()],
+        "characteristics": list(CHARACTERISTICS),
+        "feats": _catalogue(feats.FEATS),
+        "risks": _catalogue(feats.RISKS),
+        "luck_uses": [{"name": name, "label": label} for name, label in commands.LUCK_USES.items()],
+    },
+)

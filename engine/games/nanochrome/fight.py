@@ -1,0 +1,136 @@
+"""A fight: who is in it, whose turn it is, and what lasts for a round or a turn."""
+
+from collections.abc import Sequence
+from typing import Literal, Self
+
+from engine.core.model import Model
+from engine.core.result import Effect
+from engine.games.nanochrome.sheet import Character
+
+EXTRA_ACTION = 20
+
+Span = Literal["fight", "round", "turn", "until_next_turn"]
+
+
+class Fighter(Model):
+    who: str
+    initiative: int | None = None
+    ambush: bool = False
+    turns: int = 0
+
+
+class Turn(Model):
+    who: str
+    extra_action: bool = False
+
+
+class Fight(Model):
+    """The order isn't stored but derived, so that a corrected initiative puts it right.
+
+    `marks` are the effects still in force: a feat taken, an action used, a change of defence.
+    """
+
+    number: int
+    label: str | None = None
+    secret: bool = False
+    fighters: tuple[Fighter, ...] = ()
+    round: int = 1
+    passed: int = 0
+    taken: tuple[Turn, ...] = ()
+    begun: Turn | None = None
+    marks: tuple[Effect, ...] = ()
+
+    def fighter(self, who: str) -> Fighter | None:
+        return next((fighter for fighter in self.fighters if fighter.who == who), None)
+
+    def with_fighter(self, fighter: Fighter) -> Self:
+        return self.but(fighters=tuple(fighter if old.who == fighter.who else old for old in self.fighters))
+
+    def stamp(self, span: Span, who: str) -> str:
+        """A name for the present round or turn. An effect that carries it lapses when the name changes."""
+        fighter = self.fighter(who)
+        counts = {
+            "fight": 0,
+            "round": self.round,
+            "turn": self.passed,
+            "until_next_turn": fighter and fighter.turns,
+        }
+        return f"{self.number}/{span}/{counts[span]}"
+
+    def owns(self, effect: Effect) -> bool:
+        return (effect.during or "").startswith(f"{self.number}/")
+
+    def in_force(self, effect: Effect) -> bool:
+        spans: tuple[Span, ...] = ("round", "turn", "until_next_turn")
+        return bool(self.fighter(effect.who)) and effect.during in (
+            self.stamp(it, effect.who) for it in spans
+        )
+
+    def marked(self, who: str, what: str) -> list[Effect]:
+        return [mark for mark in self.marks if (mark.who, mark.what) == (who, what)]
+
+    def amount(self, who: str, what: str) -> int:
+        return sum(mark.by for mark in self.marked(who, what))
+
+    def manoeuvres_left(self, who: str) -> int:
+        """One a turn, and one more with Cascade. Beyond those, a manoeuvre takes the action."""
+        return 1 + self.amount(who, "cascade") - self.amount(who, "manoeuvre")
+
+    def changed(self, effect: Effect, instead_of: Effect) -> Self:
+        fighter, by = self.fighter(effect.who), effect.by - instead_of.by
+        if fighter is None:
+            return self
+        if effect.what == "initiative":
+            start = fighter.initiative or 0 if instead_of.by else 0
+            return self.with_fighter(fighter.but(initiative=start + by if effect.by else None))
+        fight = self
+        if effect.what == "initiative_change" and fighter.initiative is not None:
+            fight = self.with_fighter(fighter.but(initiative=fighter.initiative + by))
+        if not self.in_force(effect):
+            return fight
+        by += sum(mark.by for mark in self.marks if mark.key == effect.key)
+        others = tuple(mark for mark in self.marks if mark.key != effect.key)
+        marks = sorted((*others, effect.but(by=by)) if by else others, key=lambda mark: str(mark.key))
+        return fight.but(marks=tuple(marks))
+
+    def order(self, sheets: Sequence[Character]) -> list[Turn]:
+        """This round's turns, then its extra actions. Vivacity and Delay reorder only the next round."""
+        by_id = {sheet.id: sheet for sheet in sheets}
+        now = {it.who: it.initiative for it in self.fighters if it.initiative is not None and it.who in by_id}
+        at_start = {who: now[who] - self.amount(who, "initiative_change") for who in now}
+        turns = sorted(now, key=lambda who: precedence(at_start[who], by_id[who]))
+        quick = sorted(now, key=lambda who: precedence(now[who], by_id[who]))
+        extra_actions = [Turn(who=who, extra_action=True) for who in quick if now[who] >= EXTRA_ACTION]
+        return [Turn(who=who) for who in turns] + extra_actions
+
+    def turn(self, sheets: Sequence[Character]) -> Turn | None:
+        """The turn under way. Whoever is down is passed over."""
+        order = self.order(sheets)
+        if self.begun in order:
+            return self.begun
+        down = {sheet.id for sheet in sheets if sheet.down}
+        return next((turn for turn in order if turn not in self.taken and turn.who not in down), None)
+
+    def next_turn(self, sheets: Sequence[Character]) -> Self:
+        ended, order = self.turn(sheets), self.order(sheets)
+        # The fallen who were passed over have missed their turn, even if they come round in this round.
+        taken = [*self.taken, *(order[: order.index(ended) + 1] if ended else ())]
+        down = {sheet.id for sheet in sheets if sheet.down}
+        taken = [it for it in dict.fromkeys(taken) if it in self.taken or it == ended or it.who in down]
+        fight = self.but(taken=tuple(taken), begun=None, passed=self.passed + 1)
+        if fight.turn(sheets) is None:
+            fight = fight.but(round=self.round + 1, taken=()).lapsed()
+        turn = fight.turn(sheets)
+        if turn and not turn.extra_action and (fighter := fight.fighter(turn.who)):
+            fight = fight.with_fighter(fighter.but(turns=fighter.turns + 1))
+        return fight.but(begun=turn).lapsed()
+
+    def lapsed(self) -> Self:
+        return self.but(marks=tuple(mark for mark in self.marks if self.in_force(mark)))
+
+
+def precedence(initiative: int, sheet: Character | None) -> tuple[int, int, bool]:
+    """Sorts the first to act first. Ties go to the higher rank, then to players' characters, then by entry."""
+    if sheet is None:
+        return -initiative, 0, False
+    return -initiative, -sheet.rank("intelligence")[0], sheet.extra

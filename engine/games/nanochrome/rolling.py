@@ -1,0 +1,237 @@
+"""What every roll of three dice has in common: who rolls, with what bonuses, triples and luck."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from engine.core import words
+from engine.core.dice import Hand
+from engine.core.errors import Refused
+from engine.core.game import Call
+from engine.core.model import Count, Flag, Model, Name, Number
+from engine.core.requests import Request, Rule, dice, offer, options, throw
+from engine.core.result import Draft, Verdict, verdict
+from engine.core.words import Term
+from engine.games.nanochrome.fight import Span
+from engine.games.nanochrome.odds import succeeds, triple
+from engine.games.nanochrome.sheet import SKILL, Character, Characteristic
+from engine.games.nanochrome.world import NanoChrome
+
+
+class NanoCall(Call):
+    system: Literal["nanochrome"] = "nanochrome"
+
+
+class Actor(Model):
+    """Who rolls, and with what. `skill` is a name from the sheet, or just true."""
+
+    who: Name | None = None
+    characteristic: Characteristic | None = None
+    skill: Name | Flag = False
+    bonus: Number | None = None
+    help: Count = 0
+    manoeuvres: Count = 0
+
+
+@dataclass(frozen=True)
+class Roller:
+    """Somebody about to throw three dice, with everything that is added to them."""
+
+    call: Call
+    world: NanoChrome
+    roll: Draft
+    sheet: Character | None
+    name: str | None
+    terms: tuple[Term, ...] = ()
+
+    @property
+    def bonus(self) -> int:
+        return sum(number for number, _ in self.terms)
+
+    @property
+    def public(self) -> bool:
+        return not (self.sheet and self.sheet.extra)
+
+    @property
+    def character(self) -> str | None:
+        return self.sheet.id if self.sheet else None
+
+    def plus(self, *terms: Term) -> "Roller":
+        return replace(self, terms=self.terms + terms)
+
+    def dice(
+        self, name: str, title: str, count: int = 3, what: str | None = None, *, chore: bool = False
+    ) -> Request:
+        tray = self.call.by_tray(chore=chore or not self.public)
+        return dice(
+            name, title, count, self.name, what, character=self.character, tray=tray, private=not self.public
+        )
+
+    def change(self, what: str, by: int) -> None:
+        if self.sheet:
+            self.roll.change(self.sheet.id, what, by)
+
+    def mark(self, what: str, by: int, span: Span, part: str | None = None) -> None:
+        """Leave a mark on the fight, if this roller is in one."""
+        if self.sheet and (fight := self.world.fight_of(self.sheet)):
+            self.roll.change(self.sheet.id, what, by, part, fight.stamp(span, self.sheet.id))
+
+    def marked(self, what: str) -> str | None:
+        """The part of a mark that this roller already has."""
+        fight = self.world.fight_of(self.sheet)
+        marks = fight.marked(self.character or "", what) if fight else []
+        return marks[0].part if marks else None
+
+    def act(self) -> None:
+        """Use up the turn's action."""
+        if self.sheet and self.sheet.down:
+            raise Refused(f"{self.name} is {self.sheet.fallen}.")
+        self.mark("action", 1, "turn")
+
+
+def roller(
+    call: Call,
+    world: NanoChrome,
+    roll: Draft,
+    actor: Actor,
+    usual: str | None = None,
+    name: str | None = None,
+) -> Roller:
+    """Fill in an actor's numbers from the sheet. `usual` is the characteristic if the call gives none."""
+    sheet = world.sheet(actor.who) if actor.who else None
+    characteristic = actor.characteristic or usual
+    terms: list[Term] = []
+    if sheet and (characteristic or sheet.extra):
+        terms.append(sheet.rank(characteristic or ""))
+    elif sheet and actor.bonus is None:
+        raise Refused(f"Say which characteristic {sheet.name} uses.")
+    if isinstance(actor.skill, str):
+        terms.append((SKILL, sheet.skill(actor.skill) if sheet else actor.skill))
+    elif actor.skill:
+        terms.append((SKILL, "skill"))
+    terms += [(actor.bonus or 0, "bonus"), (actor.help, "help"), (actor.manoeuvres, "manoeuvre")]
+    # Tactics and a supporting manoeuvre are used up by the next roll.
+    for mark in (
+        world.fight.marks if sheet and world.fight and call.kind not in ("initiative", "feat") else ()
+    ):
+        mine = sheet and (mark.part if mark.what == "tactics" else mark.who) == sheet.id
+        if (
+            mine
+            and mark.by > 0
+            and (mark.what == "tactics" or (mark.what == "support" and call.kind != "save"))
+        ):
+            terms.append((mark.by, "Tactics" if mark.what == "tactics" else "manoeuvre"))
+            roll.change(mark.who, mark.what, -mark.by, mark.part, mark.during)
+    return Roller(call, world, roll, sheet, sheet.name if sheet else name, tuple(terms))
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """Three dice as they fell for a roller."""
+
+    by: Roller
+    hand: Hand
+
+    @property
+    def dice_sum(self) -> int:
+        return sum(self.hand.faces)
+
+    @property
+    def total(self) -> int:
+        return self.dice_sum + self.by.bonus
+
+    @property
+    def critical(self) -> Verdict | None:
+        return triple(self.dice_sum)
+
+    def meets(self, target: int) -> bool:
+        return succeeds(self.dice_sum, self.by.bonus, target)
+
+
+def counted(
+    by: Roller, hand: Hand, against: str = "", *, named: bool = False, secret: bool = False
+) -> Attempt:
+    """Write down three dice, and the luck point for a triple. `secret` keeps `against` from the players."""
+    roll, attempt = by.roll, Attempt(by, hand)
+    line = (f"{by.name}: " if named and by.name else "") + words.add_up(hand.faces, by.terms)[1]
+    roll.working.append(line + against)
+    if by.public:
+        roll.public_working.append(line if secret else line + against)
+    roll.luck = roll.luck or 0
+    if attempt.critical and by.public:
+        roll.luck += 1
+        by.change("luck", 1)
+        roll.note(f"Triple {hand.faces[0]}: one luck point{f' for {by.name}' if by.name else ''}")
+    return attempt
+
+
+def luck_reroll(failed: Attempt, request: Request, name: str = "luck_reroll") -> Rule[Hand | None]:
+    """Offer all three dice again for a luck point: once, and not after a triple 1."""
+    by = failed.by
+    if failed.critical or not by.public:
+        return None
+    label = words.to(by.name, "spend luck to throw again")
+    if not (yield from offer(name, label, listed=by.sheet is None or by.sheet.luck > 0)):
+        return None
+    by.change("luck", -1)
+    by.roll.note(words.to(by.name, "one luck point spent on a reroll"))
+    prompt = words.to(by.name, "throw all 3 dice again")
+    return (yield from throw(request.but(name=f"{request.name}.reroll", title="Luck reroll", prompt=prompt)))
+
+
+def against_target(
+    by: Roller, request: Request, hand: Hand, target: int, *, secret: bool = False
+) -> Rule[Attempt]:
+    """Judge three dice against a number, with a luck reroll if they fail. `secret` hides that number."""
+    against = f" against {target}"
+    attempt = counted(by, hand, against, secret=secret)
+    if not attempt.meets(target) and (again := (yield from luck_reroll(attempt, request))):
+        attempt = counted(by, again, against, secret=secret)
+    conclude(attempt, target, attempt.meets(target))
+    return attempt
+
+
+def aim(by: Roller, target: int | None, *, secret: bool = False) -> None:
+    """Head the roll with its roller and target, and say which of its numbers players may see."""
+    by.roll.who, by.roll.target = by.name, target
+    by.roll.show(*(["total"] if by.public else []), *([] if secret else ["target"]))
+    if by.public and not secret:
+        by.roll.show("margin")
+
+
+def conclude(attempt: Attempt, target: int, success: bool) -> None:
+    roll, margin = attempt.by.roll, attempt.total - target
+    roll.total, roll.target, roll.margin = attempt.total, target, margin
+    roll.decide(verdict(success), attempt.critical)
+    if success and margin >= attempt.by.world.settings.matrix_margin:
+        roll.note("Matrix effect")
+    if attempt.critical == "failure":
+        roll.note("Complications follow")
+
+
+COSTS = {"hit_points": "hit points", "luck": "luck", "connection": "connection"}
+
+
+def after_failure(by: Roller) -> Rule[None]:
+    """The GM may let a failure pass at a cost, which the player may refuse, or add a complication."""
+    roll = by.roll
+    if roll.outcome != "failure":
+        return
+    costs = COSTS if by.sheet else {}
+    needs = ("note", "option", "number") if costs else ("note",)
+    if not roll.critical and (
+        cost := (yield from offer("at_a_cost", "Succeed at a cost", needs=needs, options=options(costs)))
+    ):
+        roll.decide("success", None, "Success at a cost")
+        roll.offers.clear()
+        if cost.option or cost.number:
+            if cost.option not in costs or not cost.number or cost.number < 0:
+                raise Refused(f"A cost is a number of points, with an option: {', '.join(costs)}.")
+            by.change(cost.option, -cost.number)
+            roll.say(f"Cost: {cost.number} {costs[cost.option]}", public=by.public)
+        if cost.note:
+            roll.note(f"Cost: {cost.note}")
+    elif complication := (yield from offer("complication", "Add a complication", needs=("note",))):
+        roll.verdict = f"{roll.verdict}, with a complication"
+        roll.offers.clear()
+        if complication.note:
+            roll.note(f"Complication: {complication.note}")

@@ -1,0 +1,138 @@
+"""A nanoChrome campaign between rolls: settings, characters and fights."""
+
+from collections.abc import Mapping
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
+
+from engine.core.errors import Conflict, Refused
+from engine.core.game import Call, Json
+from engine.core.model import Flag, Model, Number
+from engine.core.party import Party
+from engine.core.result import Effect
+from engine.games.nanochrome.fight import Fight
+from engine.games.nanochrome.sheet import Character
+from engine.games.nanochrome.views import world_view
+
+RESERVES = ("hit_points", "luck", "connection")
+
+
+class Settings(Model):
+    """`tray_rolls` is how the pages make their calls: with "tray" set to "auto", or not."""
+
+    matrix_margin: Annotated[int, Field(strict=True, ge=5, le=6)] = 5
+    tray_rolls: Flag = True
+
+
+class _LiveNumbers(Model):
+    """Numbers that the GM sets as they stand now, although no field of the sheet holds them."""
+
+    defence: Number | None = None
+    initiative: Number | None = None
+
+
+class NanoChrome(Party[Character]):
+    """`prepared` are the fights whose initiative was drawn in advance."""
+
+    system: Literal["nanochrome"] = "nanochrome"
+    settings: Settings = Settings()
+    fight: Fight | None = None
+    prepared: tuple[Fight, ...] = ()
+    fights_made: int = 0
+
+    @property
+    def fights(self) -> tuple[Fight, ...]:
+        return (self.fight, *self.prepared) if self.fight else self.prepared
+
+    def running(self) -> Fight:
+        if self.fight is None:
+            raise Conflict("There is no fight.")
+        return self.fight
+
+    def numbered(self, number: int) -> Fight:
+        for fight in self.fights:
+            if fight.number == number:
+                return fight
+        raise Refused(f"There is no fight {number}.")
+
+    def with_fight(self, fight: Fight) -> Self:
+        if self.fight and self.fight.number == fight.number:
+            return self.but(fight=fight)
+        return self.but(prepared=tuple(fight if old.number == fight.number else old for old in self.prepared))
+
+    def fight_of(self, sheet: Character | None) -> Fight | None:
+        return self.fight if sheet and self.fight and self.fight.fighter(sheet.id) else None
+
+    def defence(self, sheet: Character) -> int:
+        """With Caution and Hazard."""
+        return sheet.defence + (self.fight.amount(sheet.id, "defence") if self.fight else 0)
+
+    def frozen(self, call: Call) -> Self:
+        world = self.but(prepared=self.prepared if call.kind == "initiative" else ())
+        fighters = [fighter.who for fight in world.fights for fighter in fight.fighters]
+        if call.kind == "attack" and not self.fight and call.cast():
+            return world  # its damage may be split onto anybody
+        if call.kind in ("attack", "initiative"):
+            return world.only([*call.cast(), *fighters])
+        return world.only(call.cast()) if call.cast() else world.but(characters=(), fight=None)
+
+    def changed(self, effect: Effect, instead_of: Effect) -> tuple[Self, Effect]:
+        sheet = self.find(effect.who)
+        if sheet and effect.what in RESERVES:
+            sheet, effect = sheet.changed(effect, instead_of)
+            return self.with_sheet(sheet), effect
+        for fight in self.fights:
+            if fight.owns(effect):
+                return self.with_fight(fight.changed(effect, instead_of)), effect
+        return self, effect
+
+    def afford(self, effect: Effect) -> None:
+        sheet = self.find(effect.who)
+        if sheet and effect.what in ("luck", "connection") and getattr(sheet, effect.what) + effect.by < 0:
+            left = getattr(sheet, effect.what)
+            raise Refused(f"{sheet.name} has {f'only {left}' if left else 'no'} {effect.what} to spend.")
+
+    def with_edits(self, who: str, changes: Mapping[str, object]) -> Self:
+        live = _LiveNumbers.parse(
+            {name: changes[name] for name in _LiveNumbers.model_fields if name in changes}
+        )
+        world = super().with_edits(who, {name: it for name, it in changes.items() if name not in dict(live)})
+        sheet = world.sheet(self.sheet(who).id)
+        if live.defence is not None:
+            change = sheet.defence_change + live.defence - world.defence(sheet)
+            world = world.with_sheet(sheet.edited({"defence_change": change}))
+        if live.initiative is not None:
+            fighter = world.running().fighter(sheet.id)
+            if fighter is None:
+                raise Refused(f"{sheet.name} isn't in the fight.")
+            world = world.with_fight(world.running().with_fighter(fighter.but(initiative=live.initiative)))
+        return world
+
+    def leaving(self, fight: Fight, who: str) -> Self:
+        turn = fight.turn(self.characters)
+        if fight is self.fight and turn and turn.who == who:
+            fight = fight.next_turn(self.characters)
+        fight = fight.but(fighters=tuple(fighter for fighter in fight.fighters if fighter.who != who))
+        return self.with_fight(fight.lapsed())
+
+    def without(self, who: str) -> Self:
+        world: Self = self
+        for fight in self.fights:
+            world = world.leaving(fight, self.sheet(who).id)
+        return super(NanoChrome, world).without(who)
+
+    def summary(self) -> dict[str, object]:
+        numbers: dict[str, object] = {}
+        for sheet in self.characters:
+            for name in (*RESERVES, "wounds"):
+                numbers[f"{sheet.name}'s {name.replace('_', ' ')}"] = getattr(sheet, name)
+            numbers[f"{sheet.name}'s defence"] = self.defence(sheet)
+            if self.fight and (fighter := self.fight.fighter(sheet.id)):
+                numbers[f"{sheet.name}'s initiative"] = fighter.initiative
+        if self.fight and (turn := self.fight.turn(self.characters)):
+            numbers["The turn"] = f"{self.sheet(turn.who).name}'s, in round {self.fight.round}"
+        return numbers
+
+    def view(self, *, gm: bool) -> Json:
+        view = world_view(self.characters, self.fight, self.prepared, gm=gm)
+        return view | {"settings": self.settings.model_dump()} if gm else view

@@ -1,0 +1,149 @@
+"""The rolls and commands of long-term projects."""
+
+from typing import Annotated, Literal
+
+from engine.core import words
+from engine.core.errors import Conflict, Refused
+from engine.core.game import Call, GameCommand, Tray
+from engine.core.model import ANY_CASE, Flag, Name
+from engine.core.requests import Rule, throw
+from engine.core.result import Draft, Odds
+from engine.games.sixes.checks import check
+from engine.games.sixes.pools import Pool, Task
+from engine.games.sixes.project import Kind, Project
+from engine.games.sixes.rolling import SixesCall, roller
+from engine.games.sixes.world import Sixes
+
+MAX_PROJECTS = 200
+
+
+class ProjectRoll(SixesCall):
+    """The GM's secret roll, whose low dice are the work to be done."""
+
+    kind: Literal["project"] = "project"
+    project: Name
+    secret: Literal[True] = True
+
+    def rule(self, world: Sixes, roll: Draft) -> Rule[None]:
+        project = world.project(self.project)
+        if any(project.rolled):
+            raise Conflict(f"{project.name} has had its roll.")
+        by = roller(self, world, roll, project.task)
+        roll.title, roll.who, roll.target = f"The secret roll for {project.name}", by.name, project.target
+        roll.odds = Odds(success=by.odds(self, project.target).success)
+        faces = (yield from throw(by.dice("pool", "Pool"))).faces
+        roll.total, working = words.add_up(sorted(faces, reverse=True), [(self.modifier, "modifier")])
+        by.say(f"{working} against {project.target}")
+        roll.change(project.id, "modifier", self.modifier)
+        for face in range(1, 7):
+            roll.change(project.id, "rolled", faces.count(face), part=str(face))
+        problems = faces.count(2) + faces.count(3) * project.threes_are_problems
+        roll.verdict = (
+            f"{words.counted(faces.count(1), 'breakthrough')} and {words.counted(problems, 'problem')}"
+        )
+
+
+class Milestone(SixesCall, Task):
+    """Success turns an obstacle's die into a 6. By default the pool is the project's, from today's sheet."""
+
+    kind: Literal["milestone"] = "milestone"
+    project: Name
+    obstacle: Name
+
+    def rule(self, world: Sixes, roll: Draft) -> Rule[None]:
+        project = world.project(self.project)
+        obstacle = project.obstacle(self.obstacle)
+        if obstacle.solved:
+            raise Conflict(f"{obstacle.name} is already solved.")
+        pool: Pool = self if self.pool or self.stat else project.task.but(dice=project.task.dice + self.dice)
+        by = roller(self, world, roll, pool.but(who=self.who or project.task.who))
+        roll.title = f"{project.name}: {obstacle.name if obstacle.known else 'a milestone'}"
+        score, _ = yield from check(by, self)
+        if score.success:
+            roll.change(project.id, "solved", 1, part=obstacle.key)
+            total = project.total + 6 - obstacle.face
+            roll.say(
+                f"A {obstacle.face} becomes a 6: the project is at {total} of {project.target}", public=False
+            )
+
+
+class StartProject(GameCommand, Task):
+    do: Literal["start_project"] = "start_project"
+    name: Name
+    tray: Tray = "auto"
+
+    def run(self, world: Sixes) -> Sixes:
+        if len(world.projects) >= MAX_PROJECTS:
+            raise Refused(f"A campaign holds at most {MAX_PROJECTS} projects.")
+        pool = self.built(world)
+        if pool is None:
+            raise Refused("A project needs a pool, or a stat to build one from.")
+        task = Task(**{field: getattr(self, field) for field in Task.model_fields})
+        project = Project(
+            id=f"p{len(world.projects) + 1}",
+            name=self.name,
+            task=task.but(who=world.sheet(self.who).id if self.who else None),
+            target=self.number(world, pool)[0],
+            threes_are_problems=world.settings.threes_are_problems,
+        )
+        return world.but(projects=(*world.projects, project))
+
+    def opens(self, world: Sixes) -> Call:
+        return ProjectRoll(project=world.projects[-1].id, tray="none" if self.tray == "none" else "all")
+
+    def described(self, world: Sixes) -> str:
+        return f"Starting {self.name}"
+
+
+class AddObstacle(GameCommand):
+    """One more breakthrough or problem, in place of the highest die."""
+
+    do: Literal["add_obstacle"] = "add_obstacle"
+    project: Name
+    obstacle: Annotated[Kind, ANY_CASE]
+    name: Name | None = None
+
+    def run(self, world: Sixes) -> Sixes:
+        project = world.project(self.project)
+        if not project.spare_dice:
+            raise Refused(f"{project.name} has no die left to turn into an obstacle.")
+        project = project.but(added=(*project.added, self.obstacle))
+        return world.with_project(project.noted(f"added.{len(project.added)}", name=self.name))
+
+    def described(self, world: Sixes) -> str:
+        return f"Adding a {self.obstacle} to {world.project(self.project).name}"
+
+
+class EditObstacle(GameCommand):
+    """Name an obstacle, or reveal it to the players."""
+
+    do: Literal["edit_obstacle"] = "edit_obstacle"
+    project: Name
+    obstacle: Name
+    name: Name | None = None
+    revealed: Flag | None = None
+
+    def run(self, world: Sixes) -> Sixes:
+        project = world.project(self.project)
+        changes = self.model_dump(include={"name", "revealed"}, exclude_none=True)
+        return world.with_project(project.noted(project.obstacle(self.obstacle).key, **changes))
+
+    def described(self, world: Sixes) -> str:
+        return f"{'Revealing' if self.revealed else 'Changing'} an obstacle of {world.project(self.project).name}"
+
+
+class EndProject(GameCommand):
+    """What is unsolved stays as flaws. Short of its target, a project can only be abandoned."""
+
+    do: Literal["end_project"] = "end_project"
+    project: Name
+    abandon: Flag = False
+
+    def run(self, world: Sixes) -> Sixes:
+        project = world.project(self.project)
+        if project.total < project.target and not self.abandon:
+            raise Refused(f"{project.name} stands at {project.total} and needs {project.target}.")
+        return world.with_project(project.but(status="abandoned" if self.abandon else "ended"))
+
+    def described(self, world: Sixes) -> str:
+        return f"{'Abandoning' if self.abandon else 'Ending'} {world.project(self.project).name}"

@@ -1,0 +1,196 @@
+"""A step being worked out: the one place where rolls change the state and earn a signal."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from engine.commands import AnyCommand
+from engine.core.dice import Rgb, Throw
+from engine.core.errors import Conflict, Refused, Unknown
+from engine.core.game import Call, World
+from engine.core.model import Model
+from engine.core.result import Effect
+from engine.games import GAMES
+from engine.roll import Roll
+from engine.running import D6, begun, rerun
+from engine.state import Loose, State
+
+Signal = Literal["critical_success", "critical_failure", "success", "failure", "throw_again", "check"]
+Alike = Callable[[Rgb, Rgb], bool]
+
+MAX_LOOSE = 6
+
+
+class Move(Model):
+    """What one step did to one roll. `froze` says that the roll took its numbers from the sheets then."""
+
+    roll: int
+    system: str
+    froze: bool = False
+    done: bool = False
+    before: tuple[Effect, ...] = ()
+    after: tuple[Effect, ...] = ()
+
+
+class Record(Model):
+    """What the journal keeps of a step, so that a correction can play it again."""
+
+    command: AnyCommand
+    moves: tuple[Move, ...] = ()
+
+
+class History(Protocol):
+    """This evening's play, without the steps that were undone."""
+
+    def roll(self, roll_id: int) -> Roll | None:
+        """The latest version of a roll."""
+
+    def since(self, roll_id: int) -> tuple[State, Sequence[Record]] | None:
+        """The state before the step that made a roll, and the records from that step on."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """All that a step needs from outside. `new_id` gives a roll id that has never been used."""
+
+    new_id: Callable[[], int]
+    d6: D6
+    alike: Alike
+    history: History
+
+
+def settled(world: World, old: Sequence[Effect], new: Sequence[Effect]) -> tuple[World, tuple[Effect, ...]]:
+    """The world with a roll's new effects in place of its old ones, and those effects as they were done."""
+    earlier = {effect.key: effect for effect in old}
+    done = []
+    for effect in new:
+        before = earlier.pop(effect.key, effect.but(by=0, done=0, downed=False))
+        if before.by == effect.by:
+            done.append(before)
+        else:
+            world, effect = world.changed(effect, before)
+            done.append(effect)
+    for effect in reversed(earlier.values()):
+        world, _ = world.changed(effect.but(by=0), effect)
+    return world, tuple(done)
+
+
+def signal_for(old: Roll | None, new: Roll) -> Signal | None:
+    """Each verdict is signalled once: a critical as soon as it is known, the others when the roll is done."""
+    if new.status == "cancelled":
+        return None
+    if new.critical and not (old and old.critical == new.critical):
+        return "critical_success" if new.critical == "success" else "critical_failure"
+    thrown = len(new.throws) > len(old.throws if old else ())
+    if request := new.waiting_for:
+        if request.marks or request.misfits:
+            return "check"
+        return "throw_again" if thrown and request.again else None
+    news = old is None or old.status == "waiting" or old.outcome != new.outcome or old.critical
+    return new.outcome if news and not new.critical else None
+
+
+@dataclass
+class Play:
+    """The state so far, and what this step has done to reach it."""
+
+    state: State
+    context: Context
+    rolls: dict[int, Roll] = field(default_factory=dict)
+    moves: list[Move] = field(default_factory=list)
+    signal: Signal | None = None
+
+    def update(self, **changes: object) -> None:
+        self.state = self.state.but(**changes)
+
+    def find(self, roll_id: int) -> Roll | None:
+        waiting = next((roll for roll in self.state.open if roll.id == roll_id), None)
+        return self.rolls.get(roll_id) or waiting or self.context.history.roll(roll_id)
+
+    def roll(self, roll_id: int) -> Roll:
+        """A roll that may still be changed."""
+        roll = self.find(roll_id)
+        if roll is None:
+            raise Unknown(f"There is no roll {roll_id} this evening. For an older one, edit the sheet.")
+        if roll.status == "cancelled":
+            raise Conflict(f"Roll {roll_id} was cancelled.")
+        return roll
+
+    def waiting(self) -> Roll:
+        if self.state.roll is None:
+            raise Conflict("No roll is waiting.")
+        return self.state.roll
+
+    def open(self, call: Call, *, replace: bool = False) -> Roll:
+        if self.state.roll:
+            if not replace:
+                raise Conflict(f"A roll is already open ({self.state.roll.title}): finish or cancel it.")
+            self.cancel(self.state.roll)
+        roll = begun(self.context.new_id(), call, self.state.world(call.system))
+        return self.advance(roll, froze=True)
+
+    def free_roll(self, throw: Throw) -> Roll:
+        call = GAMES[self.state.game].free
+        roll = begun(self.context.new_id(), call, self.state.world(call.system))
+        roll = self.advance(roll.with_throw(throw, "dice"))
+        self.keep_loose(Loose(throw=throw, roll=roll.id))
+        return roll
+
+    def keep_loose(self, loose: Loose) -> None:
+        self.update(loose=(*self.state.loose, loose)[-MAX_LOOSE:])
+
+    def count(self, roll: Roll, throw: Throw, request: str) -> Roll:
+        """Count a fresh throw. Whatever lay loose is older, and so no longer on offer."""
+        self.update(loose=())
+        return self.advance(roll.with_throw(throw, request))
+
+    def cancel(self, roll: Roll, verdict: str = "Cancelled") -> None:
+        cancelled = roll.but(status="cancelled", verdict=verdict, outcome=None, critical=None)
+        self.put(cancelled.but(requests=(), offers=(), effects=()))
+        self.update(loose=tuple(loose for loose in self.state.loose if loose.roll != roll.id))
+
+    def advance(self, roll: Roll, *, froze: bool = False) -> Roll:
+        return self.put(rerun(roll, self.context.d6), froze=froze)
+
+    def afford(self, old: Roll, new: Roll) -> None:
+        """Refuse a choice that spends more than there now is, whatever the frozen sheet said."""
+        spent = {effect.key: effect.by for effect in old.effects}
+        for effect in new.effects:
+            self.state.world(new.call.system).afford(effect.but(by=effect.by - spent.get(effect.key, 0)))
+
+    def put(self, roll: Roll, *, froze: bool = False) -> Roll:
+        """Make this the roll's latest version, and bring the world into line with it."""
+        old = self.find(roll.id)
+        before = old.effects if old else ()
+        if before or roll.effects:
+            world, effects = settled(self.state.world(roll.call.system), before, roll.effects)
+            self.state, roll = self.state.with_world(world), roll.but(effects=effects)
+        self.file(roll, froze=froze)
+        if not roll.call.secret:
+            self.signal = signal_for(old, roll) or self.signal
+        return roll
+
+    def file(self, roll: Roll, *, froze: bool = False) -> None:
+        """Note a roll's new version, whose effects the world already has."""
+        old = self.find(roll.id)
+        self.moves.append(
+            Move(
+                roll=roll.id,
+                system=roll.call.system,
+                froze=froze,
+                done=roll.status == "done",
+                before=old.effects if old else (),
+                after=roll.effects,
+            )
+        )
+        self.rolls[roll.id] = roll
+        rolls = {other.id: other for other in self.state.open}
+        rolls = {**rolls, roll.id: roll} if roll.id in rolls else {roll.id: roll, **rolls}
+        self.update(open=tuple(other for other in rolls.values() if other.status == "waiting"))
+
+
+def exactly(wanted: int | None, throw: Throw) -> None:
+    """Refuse a throw that doesn't complete its request."""
+    if wanted not in (None, len(throw.dice)):
+        dice = "1 die is" if wanted == 1 else f"{wanted} dice are"
+        raise Refused(f"{dice} wanted, not {len(throw.dice)}.")

@@ -1,0 +1,78 @@
+"""A roll: its call, the sheets as they were, its answers, and what came of them."""
+
+from typing import Literal, Self
+
+from engine.core.dice import Hand, Throw
+from engine.core.errors import Refused
+from engine.core.requests import Pick, Request
+from engine.core.result import Effect, Result
+from engine.games import AnyCall, AnyWorld
+
+SET_ASIDE = "set_aside"
+
+
+class Roll(Result):
+    """A call resolved by throws. All but `call`, `sheets`, `throws` and `picks` is worked out from those."""
+
+    id: int
+    revision: int = 1
+    status: Literal["waiting", "done", "cancelled"] = "waiting"
+    call: AnyCall
+    sheets: AnyWorld
+    throws: tuple[Throw, ...] = ()
+    picks: dict[str, Pick] = {}
+    next_thrower: str | None = None
+    requests: tuple[Request, ...] = ()
+    effects: tuple[Effect, ...] = ()
+
+    @property
+    def label(self) -> str | None:
+        return self.call.label
+
+    @property
+    def free(self) -> bool:
+        return self.call.kind == "free"
+
+    @property
+    def waiting_for(self) -> Request | None:
+        """The request that the next throw answers. In a group, the other `requests` are open too."""
+        return self.requests[0] if self.requests else None
+
+    def hand(self, request: str) -> Hand:
+        return Hand.gather(request, self.throws)
+
+    def dice_request(self, name: str | None = None) -> Request:
+        """The open request for dice with this name, or else the first."""
+        for request in self.requests:
+            if request.kind == "choice":
+                raise Refused(f"The roll is waiting for a choice, not for dice. {request.prompt}")
+            if name in (None, request.name):
+                return request
+        wanted = ", ".join(request.name for request in self.requests) or "nothing"
+        raise Refused(f"The roll isn't waiting for {name or 'dice'}: it wants {wanted}.")
+
+    def with_throw(self, throw: Throw, request: str) -> Self:
+        return self.but(throws=(*self.throws, throw.but(request=request)))
+
+    def without_throws(self, request: str) -> Self:
+        return self.but(throws=tuple(throw for throw in self.throws if throw.request != request))
+
+    def with_pick(self, name: str, pick: Pick) -> Self:
+        return self.but(picks={**self.picks, name: pick})
+
+    def with_damage_die(self, request: str, index: int) -> Self:
+        """Mark one die of a request's hand, whichever of its throws that die came in."""
+        throws = []
+        for throw in self.throws:
+            if throw.request == request:
+                throw = throw.but(damage_die=index if 0 <= index < len(throw.dice) else None)
+                index -= len(throw.dice)
+            throws.append(throw)
+        return self.but(throws=tuple(throws))
+
+    def setting_aside(self, names: tuple[str, ...]) -> Self:
+        """Have these requests asked afresh. Their dice stay on record."""
+        return self.but(
+            throws=tuple(old.but(request=SET_ASIDE) if old.request in names else old for old in self.throws),
+            picks={name: pick for name, pick in self.picks.items() if name not in names},
+        )
