@@ -1,0 +1,109 @@
+"""Reading the past: rolls, evenings, photos and exports. It changes nothing."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from table import statistics
+from table.campaign_file import CampaignFile
+from table.campaigns import Evening
+from table.errors import NotFound
+from table.labels import Sample
+from table.photos import Photos
+from table.rolls import LAST_ID, Entry, views
+from table.store import Store
+
+
+class Archive:
+    """Each method holds the queue only while it fetches rows, and parses them afterwards."""
+
+    def __init__(self, store: Store, photos: Photos) -> None:
+        self._store = store
+        self._photos = photos
+
+    def rolls(
+        self, *, gm: bool, limit: int = -1, before: int = LAST_ID, evening: int | None = None
+    ) -> list[dict[str, Any]]:
+        """Rolls of the open campaign, newest first."""
+        return views(self._entries(gm=gm, limit=limit, before=before, evening=evening), gm=gm)
+
+    def evenings(self, *, gm: bool) -> list[dict[str, Any]]:
+        with self._store.turn():
+            return self._store.campaigns.summaries(self._store.campaigns.current().id, gm=gm)
+
+    def evening(self, evening: int) -> Evening:
+        with self._store.turn():
+            return self._store.campaigns.evening(self._store.campaigns.current().id, evening)
+
+    def campaigns(self) -> list[dict[str, Any]]:
+        store = self._store
+        with store.turn():
+            current = store.campaigns.current()
+            return [
+                {
+                    "id": one.id,
+                    "name": one.name,
+                    "game": store.journal.game(one.id).game,
+                    "current": one == current,
+                }
+                for one in store.campaigns.all()
+            ]
+
+    def campaign_file(self, campaign: int) -> CampaignFile:
+        store = self._store
+        with store.turn():
+            name = store.campaigns.get(campaign).name
+            state = store.journal.game(campaign)
+            evenings = [
+                (evening.date, store.rolls.latest(campaign, gm=True, evening=evening.id))
+                for evening in store.campaigns.evenings(campaign)
+            ]
+        filed = [
+            {"date": date, "rolls": [{"at": entry.at, "roll": entry.roll} for entry in reversed(entries)]}
+            for date, entries in evenings
+            if entries
+        ]
+        return CampaignFile.model_validate({"name": name, "state": state, "evenings": filed})
+
+    def statistics(self, evening: int | None = None) -> list[dict[str, Any]]:
+        return statistics.by_colour(entry.roll for entry in self._entries(gm=True, evening=evening))
+
+    def photo(self, name: str, *, gm: bool) -> bytes:
+        jpeg = self._photos.read(name) if gm or self._is_public(name) else None
+        if jpeg is None:
+            raise NotFound("There is no such photo. The oldest are dropped to make room.")
+        return jpeg
+
+    def reading(self, photo: str) -> dict[str, Any]:
+        with self._store.turn():
+            sighting = self._store.readings.get(photo)
+        if sighting is None:
+            raise NotFound("There is no such photo.")
+        return sighting.reading
+
+    def samples(self, evening: int) -> Iterator[Sample]:
+        """The evening's throws that counted and still have their photos, oldest first."""
+        for entry in reversed(self._entries(gm=True, evening=evening)):
+            for throw in entry.roll.throws if entry.roll.status != "cancelled" else ():
+                if throw.photo and (jpeg := self._photos.read(throw.photo)):
+                    yield Sample(jpeg, self.reading(throw.photo), throw.dice)
+
+    def _entries(
+        self, *, gm: bool, limit: int = -1, before: int = LAST_ID, evening: int | None
+    ) -> list[Entry]:
+        store = self._store
+        with store.turn():
+            campaign = store.campaigns.current().id
+            if evening is not None:
+                store.campaigns.evening(campaign, evening)
+            return store.rolls.latest(campaign, gm=gm, limit=limit, before=before, evening=evening)
+
+    def _is_public(self, photo: str) -> bool:
+        """Players get a photo only if their own view of a roll names it, and no secret die lies in it."""
+        store = self._store
+        with store.turn():
+            sighting = store.readings.get(photo)
+            if sighting is None or sighting.secret:
+                return False
+            entry = store.rolls.one(store.campaigns.current().id, sighting.roll or 0)
+        view = entry.view(gm=False) if entry else None
+        return view is not None and any(throw.get("photo") == photo for throw in view["throws"])

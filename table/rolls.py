@@ -1,0 +1,73 @@
+"""Looking up a campaign's rolls as they stand now."""
+
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from engine import Record, Roll, State, roll_view
+from table.journal import Journal, Stamp
+
+LAST_ID = 2**63 - 1
+ROLLS = """
+    SELECT rolls.outcome, rolls.evening, rolls.at, outcomes.json
+    FROM rolls JOIN outcomes ON outcomes.id = rolls.outcome
+"""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A stored roll. It is parsed only when it is used, so that a long list needn't hold up the queue."""
+
+    outcome: int
+    evening: int
+    at: str | None
+    json: str
+
+    @cached_property
+    def roll(self) -> Roll:
+        return Roll.model_validate_json(self.json)
+
+    def view(self, *, gm: bool) -> dict[str, Any] | None:
+        view = roll_view(self.roll, gm=gm)
+        return view and {**view, "evening": self.evening, "at": self.at}
+
+
+def views(entries: Sequence[Entry], *, gm: bool) -> list[dict[str, Any]]:
+    return [view for entry in entries if (view := entry.view(gm=gm))]
+
+
+class Rolls:
+    def __init__(self, db: sqlite3.Connection) -> None:
+        self._db = db
+
+    def one(self, campaign: int, roll: int) -> Entry | None:
+        if not 0 <= roll <= LAST_ID:
+            return None
+        row = self._db.execute(f"{ROLLS} WHERE campaign = ? AND rolls.id = ?", (campaign, roll)).fetchone()
+        return Entry(*row) if row else None
+
+    def latest(
+        self, campaign: int, *, gm: bool, limit: int = -1, before: int = LAST_ID, evening: int | None = None
+    ) -> list[Entry]:
+        """Newest first, by id and never by time."""
+        column, value = ("campaign", campaign) if evening is None else ("evening", evening)
+        query = f"{ROLLS} WHERE {column} = ? AND rolls.id < ? AND secret <= ? ORDER BY rolls.id DESC LIMIT ?"
+        return [Entry(*row) for row in self._db.execute(query, (value, before, gm, limit))]
+
+
+@dataclass(frozen=True)
+class ThisEvening:
+    """The history that the engine may look into and run again."""
+
+    journal: Journal
+    rolls: Rolls
+    stamp: Stamp
+
+    def roll(self, roll_id: int) -> Roll | None:
+        entry = self.rolls.one(self.stamp.campaign, roll_id)
+        return entry.roll if entry and entry.evening == self.stamp.evening else None
+
+    def since(self, roll_id: int) -> tuple[State, Sequence[Record]] | None:
+        return self.journal.since(self.stamp.campaign, roll_id)

@@ -1,0 +1,107 @@
+"""The journal's format. Its version is the number of migrations that have run.
+
+A released migration is never edited. To change the format, append one and add a sample to fixtures/formats.
+"""
+
+import sqlite3
+from collections.abc import Callable, Sequence
+
+APPLICATION_ID = 0x44494345  # "DICE"
+
+Migration = Callable[[sqlite3.Connection], None]
+
+VERSION_1 = """
+CREATE TABLE tray (
+    campaign INTEGER NOT NULL,      -- the one being played
+    next_roll INTEGER NOT NULL      -- only ever rises, so that no id is used twice
+);
+INSERT INTO tray VALUES (0, 1);
+
+CREATE TABLE campaigns (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    head INTEGER NOT NULL           -- the step whose state is the campaign's now
+);
+
+CREATE TABLE evenings (
+    id INTEGER PRIMARY KEY,
+    campaign INTEGER NOT NULL,
+    date TEXT,                      -- by the GM's tablet; null until one has told the time
+    last_played TEXT
+);
+CREATE INDEX evenings_by_campaign ON evenings (campaign, id);
+
+-- No step is ever removed. Those that change the game form a chain through `parent`.
+CREATE TABLE steps (
+    id INTEGER PRIMARY KEY,
+    campaign INTEGER NOT NULL,
+    evening INTEGER NOT NULL,
+    source TEXT NOT NULL,           -- camera, gm, button or tray
+    at TEXT,
+    kind TEXT NOT NULL,             -- play, undo, redo, evening, campaign or import
+    input TEXT NOT NULL,            -- JSON, with any dice that the tray rolled itself
+    name TEXT,
+    parent INTEGER,
+    state BLOB                      -- the campaign after this step: JSON, zlib-compressed
+);
+
+-- Steps that were undone and can be redone; the lowest is next.
+CREATE TABLE undone (campaign INTEGER, step INTEGER, PRIMARY KEY (campaign, step)) WITHOUT ROWID;
+
+-- What each step made of each roll that it touched, as JSON.
+CREATE TABLE outcomes (
+    id INTEGER PRIMARY KEY,
+    step INTEGER NOT NULL,
+    roll INTEGER NOT NULL,
+    replaces INTEGER,               -- the roll's outcome until then
+    secret INTEGER NOT NULL,
+    json TEXT NOT NULL
+);
+CREATE INDEX outcomes_by_step ON outcomes (step);
+
+-- Each roll's present outcome. One that has been undone keeps its row, and has none.
+CREATE TABLE rolls (
+    campaign INTEGER NOT NULL,
+    id INTEGER NOT NULL,
+    evening INTEGER NOT NULL,
+    first_step INTEGER NOT NULL,
+    at TEXT,
+    outcome INTEGER,
+    PRIMARY KEY (campaign, id)
+) WITHOUT ROWID;
+CREATE INDEX rolls_by_evening ON rolls (evening, id);
+
+-- What the camera read in each throw's photo, as JSON. It outlives the photo.
+CREATE TABLE readings (
+    photo TEXT PRIMARY KEY,
+    step INTEGER NOT NULL,
+    secret INTEGER NOT NULL,        -- whether any die in it was thrown for a secret roll
+    json TEXT NOT NULL,
+    roll INTEGER                    -- the last roll to have used its dice
+);
+
+-- The reply to each request that carried an id.
+CREATE TABLE replies (request TEXT PRIMARY KEY, json TEXT NOT NULL)
+"""
+
+
+def _create(db: sqlite3.Connection) -> None:
+    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    for statement in VERSION_1.split(";\n"):  # executescript would end the transaction
+        db.execute(statement)
+
+
+MIGRATIONS: tuple[Migration, ...] = (_create,)
+
+
+def version(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def migrate(db: sqlite3.Connection, migrations: Sequence[Migration] = MIGRATIONS) -> None:
+    """Bring the format up to date, in one transaction."""
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        for migration in migrations[version(db) :]:
+            migration(db)
+        db.execute(f"PRAGMA user_version = {len(migrations)}")

@@ -1,0 +1,42 @@
+"""The Flask application."""
+
+from collections.abc import Iterable
+
+from flask import Blueprint, Flask
+from flask.json.provider import DefaultJSONProvider
+
+from table import campaign_file
+from table.table import Table
+from web.access import guard
+from web.errors import answer_errors
+from web.events import GM_STREAMS, PLAYERS_STREAMS, event_routes
+from web.history import campaign_routes, history_routes
+from web.pairing import Pairing
+from web.play import play_routes
+
+
+class _InOrder(DefaultJSONProvider):
+    sort_keys = False  # a sheet's stats stay in the order that the GM gave
+
+
+def create_app(
+    table: Table,
+    pairing: Pairing,
+    blueprints: Iterable[Blueprint] = (),
+    *,
+    hosts: Iterable[str] = (),
+    pages: int = PLAYERS_STREAMS,
+) -> Flask:
+    """The API, and any further routes behind the same checks.
+
+    `hosts` are names to answer to besides the machine's own, and `pages` caps the players' event streams.
+    """
+    app = Flask("web")
+    app.json = _InOrder(app)
+    app.config.update(MAX_CONTENT_LENGTH=campaign_file.MOST_BYTES, STREAMS=pages + GM_STREAMS)
+    guard(app, pairing, hosts)
+    answer_errors(app)
+    api = (play_routes(table), event_routes(table, pages), history_routes(table), campaign_routes(table))
+    for blueprint in (*api, *blueprints):
+        app.register_blueprint(blueprint)
+    return app

@@ -1,0 +1,45 @@
+"""Every refusal, from any layer, as `{"error": "why"}` with a fitting status."""
+
+from flask import Flask, jsonify
+from flask.typing import ResponseReturnValue
+from pydantic import ValidationError
+from werkzeug.exceptions import HTTPException
+
+import engine
+from table import errors
+from table.problems import explain
+
+STATUSES: dict[type[Exception], int] = {
+    engine.Refused: 400,
+    engine.Unknown: 404,
+    engine.Conflict: 409,
+    errors.BadFile: 400,
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    errors.NotSaved: 507,
+    errors.CannotOpen: 507,
+}
+
+
+def answer_errors(app: Flask) -> None:
+    for kind, status in STATUSES.items():
+        app.register_error_handler(kind, lambda error, status=status: ({"error": str(error)}, status))
+
+    @app.errorhandler(errors.Stale)
+    def stale(error: errors.Stale) -> ResponseReturnValue:
+        return {"error": str(error), "code": "stale", "step": error.step}, 409
+
+    @app.errorhandler(engine.Dependent)
+    def dependent(error: engine.Dependent) -> ResponseReturnValue:
+        return {"error": str(error), "code": "dependent", "differences": list(error.differences)}, 409
+
+    @app.errorhandler(ValidationError)
+    def invalid(error: ValidationError) -> ResponseReturnValue:
+        return {"error": explain(error)}, 400
+
+    @app.errorhandler(HTTPException)
+    def http(error: HTTPException) -> ResponseReturnValue:
+        headers = [(name, value) for name, value in error.get_headers() if name != "Content-Type"]
+        if error.code == 401:
+            headers.append(("WWW-Authenticate", "Bearer"))
+        return jsonify(error=error.description), error.code or 500, headers

@@ -1,0 +1,45 @@
+"""Waitress, sized for event streams and run on a thread of its own."""
+
+import threading
+from typing import Any
+
+from flask import Flask
+from waitress import wasyncore
+from waitress.server import TcpWSGIServer
+
+SPARE_THREADS = 8
+
+
+class Server:
+    """Binds at once, so `port` is known before it starts. Raises OSError if the port is taken."""
+
+    def __init__(self, app: Flask, host: str, port: int) -> None:
+        self._sockets: dict[int, Any] = {}
+        self._server: Any = TcpWSGIServer(
+            app,
+            self._sockets,
+            host=host,
+            port=port,
+            threads=app.config["STREAMS"] + SPARE_THREADS,
+            connection_limit=400,  # a browser keeps up to six open, and the default is 100
+            asyncore_use_poll=True,
+            channel_timeout=30,
+            channel_request_lookahead=1,  # lets a stream see that its page has gone
+            outbuf_high_watermark=256 * 1024,
+            max_request_body_size=app.config["MAX_CONTENT_LENGTH"] * 2,  # so that ours is the refusal sent
+            ident="dicetray",
+        )
+        self.port = int(self._server.effective_port)
+        self._thread = threading.Thread(target=self._server.run, name="http", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Close every connection, which also ends the streams."""
+        if self._thread.is_alive():
+            self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._sockets))
+            self._thread.join(0.5)
+        else:
+            wasyncore.close_all(self._sockets)
+        self._server.task_dispatcher.shutdown(timeout=1)
