@@ -1,0 +1,57 @@
+"""`dicetray replay`: a clip through the live tracker."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+from device.camera import CameraFault
+from device.cameras.clip import clip_frames
+from vision.reader import Reader
+from vision.tracking.throw import Throw
+from vision.tracking.tracker import Tracker
+
+REMARKS = {"moved": "Moved under a hand: was that a throw?", "lying": "Lay there at the start: no throw."}
+
+
+@click.command()
+@click.argument("clip", type=click.Path(path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each throw.")
+def replay(clip: Path, as_json: bool) -> None:
+    """List the throws in a video CLIP, as the tray would see them."""
+    count = 0
+    try:
+        for throw in _throws(clip):
+            count += throw.kind == "thrown"
+            if not as_json:
+                click.echo(_in_words(throw))
+            elif throw.kind == "thrown":
+                click.echo(json.dumps(throw.to_json()))
+    except CameraFault as fault:
+        raise click.ClickException(str(fault)) from fault
+    if not as_json:
+        click.echo(f"{count} throw{'' if count == 1 else 's'}")
+
+
+def _throws(clip: Path) -> Iterator[Throw]:
+    tracker, t = Tracker(Reader().read), 0.0
+    for frame in clip_frames(clip):
+        t = frame.t
+        if throw := tracker.see(frame.picture, t):
+            yield throw
+    if throw := tracker.flush(t):
+        yield throw
+
+
+def _in_words(throw: Throw) -> str:
+    new = throw.new_dice
+    faces = (f"{d.face} ({d.colour})" if i == new.damage_die else str(d.face) for i, d in enumerate(new.dice))
+    parts = [f"{throw.t:7.2f} s", " ".join(faces)]
+    if earlier := [str(die.face) for i, die in enumerate(throw.reading.dice) if i not in throw.new]:
+        parts.append(f"Already there: {' '.join(earlier)}.")
+    if throw.kind in REMARKS:
+        parts.append(REMARKS[throw.kind])
+    for doubt in new.doubts:
+        parts.append(f"Not sure{'' if doubt.die is None else f' of die {doubt.die + 1}'}: {doubt.why}.")
+    return "  ".join(parts)

@@ -1,0 +1,28 @@
+"""A frame as the tracker takes it: always a thumbnail, and the full picture if there was room to keep it."""
+
+from dataclasses import dataclass
+
+import cv2
+
+from vision.reading import Picture
+
+THUMB_PIXELS = 256 * 192  # a die of 40 px at 1280×960 is still 8 px wide
+
+
+@dataclass(frozen=True, eq=False)
+class Glimpse:
+    """`scale` is thumbnail pixels for each pixel of the picture."""
+
+    t: float
+    thumb: Picture
+    scale: float
+    picture: Picture | None
+
+    @classmethod
+    def of(cls, picture: Picture, t: float) -> "Glimpse":
+        height, width = picture.shape[:2]
+        scale = (THUMB_PIXELS / (width * height)) ** 0.5
+        size = max(1, round(width * scale)), max(1, round(height * scale))
+        # Sampling at twice the size and halving averages out noise, for far less than a full average costs.
+        double = cv2.resize(picture, (2 * size[0], 2 * size[1]), interpolation=cv2.INTER_LINEAR)
+        return cls(t, cv2.resize(double, size, interpolation=cv2.INTER_AREA), scale, picture)

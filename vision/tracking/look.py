@@ -1,0 +1,187 @@
+"""A look: one kept frame, read, with the evidence on each die gathered and accounted for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from vision.colour import grouped
+from vision.reading import Die, Doubt, Picture, Reading
+from vision.tracking import pixels
+from vision.tracking.account import IN_PLACE, Account, Earlier, Present, account_for
+from vision.tracking.backdrop import Sight
+from vision.tracking.outline import Outline
+from vision.tracking.pixels import Mask
+from vision.tracking.trail import OTHER, SAME, TOUCH, Spot, Trail
+
+Read = Callable[[Picture, float | None], Reading]
+"""Reads a picture, given the die size in pixels if that is known."""
+
+JUST_OUTSIDE = 1.5  # edges beyond the outline
+
+
+@dataclass(frozen=True)
+class Known:
+    """A die that has been accounted for. If it isn't `shown`, something covers it in the backdrop."""
+
+    die: Die
+    spot: Spot
+    shown: bool = True
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """`reading` has the dice that lie inside the outline, in the order of `present`; `held` are in a hand."""
+
+    sight: Sight
+    picture: Picture
+    reading: Reading
+    present: tuple[Present, ...]
+    held: tuple[Present, ...]
+    outside: tuple[Die, ...]
+    account: Account
+
+    @property
+    def new(self) -> tuple[int, ...]:
+        return tuple(index for index, each in enumerate(self.present) if each in self.account.new)
+
+    @property
+    def sure(self) -> bool:
+        return not any(doubt.die is None or doubt.die in self.new for doubt in self.reading.doubts)
+
+    @property
+    def known(self) -> list[Known]:
+        """The dice in the tray, seen or not."""
+        unseen = [Known(each.die, each.spot, shown=False) for each in self.account.unseen]
+        return [Known(each.die, each.spot) for each in self.present] + unseen
+
+    def includes(self, other: "Look") -> bool:
+        """Whether the new dice that another look was sure of are still new, and in place, in this one."""
+        doubted = {doubt.die for doubt in other.reading.doubts}
+        return all(self.face_at(other.present[index].spot) for index in other.new if index not in doubted)
+
+    def face_at(self, spot: Spot) -> int | None:
+        """The face of the new die at that spot, if there is one."""
+        return next((new.die.face for new in self.account.new if new.spot.edges_to(spot) < IN_PLACE), None)
+
+    def still_shows_in(self, later: Sight) -> bool:
+        """Whether every new die is still in its place, and uncovered."""
+        return all(
+            new.spot.likeness(new.spot.patch(self.sight), later, 3) > OTHER for new in self.account.new
+        )
+
+    def uncovered_in(self, later: Sight, die: float) -> bool:
+        """Whether something has come to light where the hand was."""
+        come = later.fresh & pixels.grown(self.sight.hand, 2) & (1 - self.sight.loose)
+        return pixels.area(come) > die**2 / 3
+
+
+def take_look(
+    sight: Sight, trail: Trail, known: Sequence[Known], read: Read, die_size: float | None, outline: Outline
+) -> Look:
+    picture = sight.glimpse.picture
+    assert picture is not None
+    reading = read(picture, die_size)
+    if die_size and _overlooked(reading, sight, outline, die_size):
+        reading = max(reading, read(picture, None), key=lambda each: len(each.dice))
+    sight = replace(sight, hand=_hand_alone(reading, sight))
+
+    present: dict[int, Present] = {}
+    held, outside = [], []
+    for index, die in enumerate(reading.dice):
+        if beyond := outline.beyond(die.x, die.y, picture):
+            outside += [die] if beyond <= JUST_OUTSIDE * die.size else []
+            continue
+        spot = Spot.of(die, die.size, sight)
+        found = Present(die, spot, trail.arrival(spot, sight))
+        if not spot.changed(sight) and all(each.spot.edges_to(spot) > 1 for each in known):
+            found = replace(found, arrival=replace(found.arrival, vacant=False))
+        lay_there = not found.arrival.vacant and spot.likeness(spot.patch(sight), trail.sights[0]) >= SAME
+        if spot.clearance(sight) <= TOUCH and not found.arrival.by_itself and not lay_there:
+            held.append(found)
+        else:
+            present[index] = found
+
+    earlier = [_what_became_of(each, sight, trail) for each in known]
+    covered = [each.spot for each in known if not each.shown]
+    account = account_for(
+        earlier,
+        list(present.values()),
+        was_away=lambda a, b: a.spot not in covered and trail.was_away(a.spot, b.spot, sight),
+    )
+    doubts = [doubt for doubt in reading.doubts if doubt.die in present or _may_be_new(doubt, sight, outline)]
+    doubts += [
+        Doubt("knocked", each.die.x, each.die.y, index)
+        for index, each in present.items()
+        if each in account.confused
+    ]
+    narrowed = _narrowed(replace(reading, doubts=tuple(doubts)), list(present))
+    return Look(sight, picture, narrowed, tuple(present.values()), tuple(held), tuple(outside), account)
+
+
+def surest(looks: Sequence[Look]) -> Look:
+    """Of several looks at one throw, the one to report. It is sure if most were, and no face differed."""
+    sure = [look for look in looks if look.sure]
+    choice = sure if 2 * len(sure) > len(looks) else [look for look in looks if not look.sure]
+    best = max(
+        reversed(choice), key=lambda look: round(sum(new.die.confidence for new in look.account.new), 1)
+    )
+    doubts = list(best.reading.doubts)
+    for index in best.new:
+        die, spot = best.present[index].die, best.present[index].spot
+        differs = any(look.face_at(spot) not in (None, die.face) for look in looks)
+        if differs and all(doubt.die != index for doubt in doubts):
+            doubts.append(Doubt("unclear_face", die.x, die.y, index))
+    return replace(best, reading=replace(best.reading, doubts=tuple(doubts)))
+
+
+def _what_became_of(known: Known, sight: Sight, trail: Trail) -> Earlier:
+    spot = known.spot
+    departure = trail.departure(spot, sight.t)
+    still_there = not spot.changed(sight) or spot.likeness(spot.patch(trail.sights[0]), sight) >= SAME
+    untouched = departure.clearance > TOUCH and not still_there
+    struck = untouched and not (departure.vacant and trail.was_bare(departure.t))
+    return Earlier(known.die, spot, departure, still_there, spot.clearance(sight) > TOUCH, struck)
+
+
+def _under_dice(reading: Reading, sight: Sight, edges: float) -> Mask:
+    mask, scale = np.zeros_like(sight.hand), sight.glimpse.scale
+    for die in reading.dice:
+        cv2.circle(
+            mask, (round(die.x * scale), round(die.y * scale)), round(die.size * scale * edges), (1,), -1
+        )
+    return mask
+
+
+def _hand_alone(reading: Reading, sight: Sight) -> Mask:
+    """A heap of dice at the picture's edge passes for a hand, until they are read."""
+    if not sight.hand_area or not reading.dice:
+        return sight.hand
+    finger = max(1, round(0.3 * reading.dice[0].size * sight.glimpse.scale))
+    rest = pixels.shrunk(sight.hand & (1 - _under_dice(reading, sight, 1.1)), finger)
+    _, regions = cv2.connectedComponents(sight.hand)
+    hand: Mask = np.isin(regions, regions[rest == 1]).view(np.uint8)
+    return hand
+
+
+def _overlooked(reading: Reading, sight: Sight, outline: Outline, die_size: float) -> bool:
+    """Whether something came that no die of the learnt size explains: perhaps another player's dice."""
+    rest = sight.fresh & outline.mask(sight.thumb) & (1 - _under_dice(reading, sight, 1.3))
+    return pixels.area(pixels.shrunk(rest, 1)) > 0.1 * (die_size * sight.glimpse.scale) ** 2
+
+
+def _may_be_new(doubt: Doubt, sight: Sight, outline: Outline) -> bool:
+    """Whether something that wasn't counted has only just come into the tray, and is no part of a hand."""
+    if doubt.die is not None or outline.beyond(
+        doubt.x * sight.glimpse.scale, doubt.y * sight.glimpse.scale, sight.thumb
+    ):
+        return False
+    spot = Spot.of(doubt, 6 / sight.glimpse.scale, sight)
+    return spot.changed(sight) and not spot.hidden(sight)
+
+
+def _narrowed(reading: Reading, kept: list[int]) -> Reading:
+    dice, damage_die = grouped([reading.dice[index] for index in kept])
+    doubts = [d if d.die is None else replace(d, die=kept.index(d.die)) for d in reading.doubts]
+    return Reading(tuple(dice), damage_die, tuple(doubts))

@@ -1,0 +1,53 @@
+"""Whether anything but a hand has moved between two frames."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from vision.reading import Picture
+from vision.tracking import pixels
+from vision.tracking.backdrop import Sight
+from vision.tracking.pixels import Mask
+
+WOBBLE = 3  # pixels of the thumbnail that a thing may shift, without turning, and still be at rest
+
+
+def rolling(sights: Sequence[Sight], watched: Mask) -> bool:
+    """Whether a loose thing moved between the first of these sights and the last."""
+    return _moved(sights, (sights[0].loose | sights[-1].loose) & watched)
+
+
+def entering(sights: Sequence[Sight], watched: Mask) -> bool:
+    """Whether something small moves at the picture's edge: a die, or the first of a hand."""
+    return _moved(sights, sights[-1].fringe & watched)
+
+
+def _moved(sights: Sequence[Sight], things: Mask) -> bool:
+    if not things.any():
+        return False
+    hands = pixels.grown(np.bitwise_or.reduce([sight.hand for sight in sights]), 4)
+    things = things & (1 - hands)
+    cores = pixels.shrunk(things, 2)  # slivers are the edges of shadows, or of a trembling tray
+    earlier = pixels.grown(sights[0].loose | sights[0].fringe, WOBBLE)
+    now = sights[-1].thumb
+    then = cv2.copyMakeBorder(sights[0].thumb, WOBBLE, WOBBLE, WOBBLE, WOBBLE, cv2.BORDER_REPLICATE)
+    for contour in cv2.findContours(things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        x, y, width, height = cv2.boundingRect(contour)
+        box = np.s_[y : y + height, x : x + width]
+        if not cores[box].any():
+            continue
+        if (cores[box] & sights[-1].fresh[box]).any() and not earlier[box].any():
+            return True  # a fast die is a streak with no sharp edge
+        left, top, right, bottom = max(x - 3, 0), max(y - 3, 0), x + width + 3, y + height + 3
+        around = then[top : bottom + 2 * WOBBLE, left : right + 2 * WOBBLE]
+        change = _change_at_best_shift(now[top:bottom, left:right], around) & things[top:bottom, left:right]
+        if np.count_nonzero(change) >= 3:
+            return True
+    return False
+
+
+def _change_at_best_shift(patch: Picture, around: Picture) -> Mask:
+    x, y = cv2.minMaxLoc(cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED))[3]
+    now, then = pixels.levels(patch), pixels.levels(around[y : y + len(patch), x : x + patch.shape[1]])
+    return pixels.sharp_change(now, then, pixels.tremble(pixels.contrast(now), pixels.contrast(then)))
