@@ -16,8 +16,8 @@ class Hotspot(Section):
     @field_validator("name")
     @classmethod
     def _fits_an_ssid(cls, name: str) -> str:
-        if not 1 <= len(name.encode()) <= 32 or not name.isprintable():
-            raise ValueError("should be 1 to 32 bytes of printable text")
+        if not 1 <= len(name.encode()) <= 32:
+            raise ValueError("should be 1 to 32 bytes long")
         return name
 
     @field_validator("password")

@@ -6,12 +6,27 @@ import threading
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+import cv2
+import numpy as np
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 log = logging.getLogger(__name__)
 
 Fraction = Annotated[float, Field(ge=0, le=1)]
-Outline = Annotated[tuple[tuple[Fraction, Fraction], ...], Field(min_length=3, max_length=32)]
+Corners = tuple[tuple[Fraction, Fraction], ...]
+SMALLEST_OUTLINE = 0.02  # of the picture
+
+
+def _encloses_a_tray(corners: Corners) -> Corners:
+    """A slip of the finger must not leave the tray blind to every die."""
+    if cv2.contourArea(np.array(corners, np.float32)) < SMALLEST_OUTLINE:
+        raise ValueError(
+            "The outline encloses almost nothing, or its sides cross. Go round the tray in order"
+        )
+    return corners
+
+
+Outline = Annotated[Corners, Field(min_length=3, max_length=32), AfterValidator(_encloses_a_tray)]
 """The tray's corners in order, as fractions of the frame's width and height."""
 
 

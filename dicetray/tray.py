@@ -1,0 +1,82 @@
+"""The one place where the parts of a tray are built and joined."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from flask import Blueprint, Flask
+from gpiozero.pins import Factory
+
+from device.camera import Camera
+from device.cameras.choice import choose_camera
+from device.panel import Panel
+from device.player import Wait
+from device.preferences import PreferenceFile
+from dicetray.settings import Settings
+from table.rig import MakeWatcher, Rig
+from table.setup import SetUp
+from table.table import Table
+from table.watcher import Watcher
+from web import pages
+from web.app import create_app
+from web.card import Card
+from web.pairing import Pairing
+from web.setup import setup_routes
+
+
+@dataclass(frozen=True)
+class Tray:
+    table: Table
+    rig: Rig
+    pairing: Pairing
+    app: Flask
+
+
+@contextmanager
+def open_tray(
+    settings: Settings,
+    *,
+    token: str | None = None,
+    poweroff_file: Path | None = None,
+    camera: Camera | None = None,
+    pins: Factory | None = None,
+    wait: Wait = threading.Event.wait,
+    make_watcher: MakeWatcher = Watcher,
+) -> Iterator[Tray]:
+    """A tray that watches from `rig.start()` on. The last four arguments stand in for the real parts."""
+    data = settings.storage.data
+    preferences = PreferenceFile(data / "setup.json")
+    demo = settings.camera.source.lower() == "demo"
+    if camera is None and not demo:
+        camera = choose_camera(settings.camera, preferences)
+    panel = Panel(settings.lights, settings.buzzer, settings.button, preferences, wait=wait)
+
+    with ExitStack() as opened:
+        photo_megabytes = settings.storage.photo_megabytes
+        table = opened.enter_context(Table.open(data, lights=panel.show, photo_megabytes=photo_megabytes))
+        # Only now, with the data folder ours: a second tray must not touch the first one's pins.
+        panel.open(settings.gpio.mode, pins)
+        opened.callback(panel.close)
+        blueprints = [pages.blueprint]
+        if demo:
+            camera, routes = _demo(table)
+            blueprints.append(routes)
+        rig = Rig(table, camera, panel, make_watcher)
+        opened.callback(rig.stop)
+        pairing = Pairing(data, token)
+        setup = SetUp(table, rig, preferences, poweroff_file=poweroff_file)
+        blueprints.append(setup_routes(setup, Card(pairing, settings.hotspot, settings.server.host)))
+        app = create_app(table, pairing, blueprints, hosts=settings.server.names, pages=settings.server.pages)
+        yield Tray(table, rig, pairing, app)
+
+
+def _demo(table: Table) -> tuple[Camera, Blueprint]:
+    # Imported here, so that a real tray starts without loading the renderer.
+    from table.demo import DemoTray
+    from web.demo import demo_routes
+
+    tray = DemoTray(table)
+    table.announce("demo", True)
+    return tray, demo_routes(tray)

@@ -1,0 +1,106 @@
+"""What the GM can see and adjust on the set-up page."""
+
+import logging
+import threading
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+
+from device.preferences import PreferenceFile
+from device.signals import TESTS
+from table.checks import Check, check_camera, check_picture, check_signals
+from table.errors import Conflict, NotSaved
+from table.rig import Rig
+from table.table import Table
+from vision.reader import Reader
+from vision.reading import Picture, Reading
+
+log = logging.getLogger(__name__)
+
+
+class SetUp:
+    """`poweroff_file` is the file whose making shuts the Pi down, where the installer has arranged that."""
+
+    def __init__(
+        self, table: Table, rig: Rig, preferences: PreferenceFile, *, poweroff_file: Path | None = None
+    ) -> None:
+        self.panel = rig.panel
+        self._table = table
+        self._rig = rig
+        self._preferences = preferences
+        self._poweroff_file = poweroff_file
+        self._reading = threading.Lock()
+        self._apply()
+
+    def view(self) -> dict[str, Any]:
+        return {
+            **self._preferences.current.model_dump(include={"muted", "outline"}),
+            "camera": asdict(self._rig.camera_status),
+            "gpio": asdict(self.panel.status),
+            "can_shut_down": self._poweroff_file is not None,
+        }
+
+    def change(self, **changes: Any) -> None:
+        try:
+            self._preferences.change(**changes)
+        except OSError as error:
+            raise NotSaved("failing", f"The set-up wasn't saved: {error.strerror}.") from error
+        self._apply()
+
+    @property
+    def picture(self) -> Picture | None:
+        frame = self._rig.feed.latest if self._rig.feed else None
+        return None if frame is None else frame.picture
+
+    def seen(self) -> dict[str, Any] | None:
+        """The newest frame's reading, and whether each die is inside the outline. It is no throw."""
+        if (picture := self.picture) is None:
+            return None
+        height, width = picture.shape[:2]
+        seen = self._read(picture).to_json()
+        outline = self._preferences.current.outline or ((0, 0), (1, 0), (1, 1), (0, 1))
+        corners = np.array(outline, np.float32)
+        for die in seen["dice"]:
+            die["inside"] = cv2.pointPolygonTest(corners, (die["x"] / width, die["y"] / height), False) >= 0
+        return {"width": width, "height": height, **seen}
+
+    def checks(self) -> list[Check]:
+        self.panel.test(*TESTS)
+        picture = self.picture
+        return [
+            check_camera(self._rig.camera_status, self._rig.feed.fps if self._rig.feed else None),
+            *([] if picture is None else check_picture(picture, self._read)),
+            *check_signals(self.panel.status, self.panel.parts, muted=self._preferences.current.muted),
+        ]
+
+    def refocus(self) -> None:
+        if self._rig.feed is None or self._rig.camera_status.state != "ok":
+            raise Conflict(self._rig.camera_status.message)
+        self._rig.feed.refocus()
+
+    def shut_down(self) -> None:
+        if self._poweroff_file is None:
+            raise Conflict("Only the installed service can shut the Pi down. Stop this tray with Ctrl-C.")
+        self._poweroff_file.touch()
+
+    def _apply(self) -> None:
+        if self._rig.watcher:
+            self._rig.watcher.set_outline(self._preferences.current.outline)
+        self._table.announce("setup", {"muted": self._preferences.current.muted})
+
+    @cached_property
+    def _reader(self) -> Reader:
+        # Not the watcher's, so that a throw never waits for the live view.
+        return Reader()
+
+    def _read(self, picture: Picture) -> Reading:
+        try:
+            with self._reading:
+                return self._reader.read(picture)
+        except Exception as error:  # As in the watcher: logged and shown, and the tray goes on.
+            log.exception("Reading the live view failed")
+            raise Conflict(f"Reading the dice failed ({error}).") from error
