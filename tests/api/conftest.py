@@ -1,0 +1,3 @@
+from tests.table.conftest import tray
+
+__all__ = ["tray"]

@@ -1,0 +1,146 @@
+import numpy as np
+import pytest
+
+from table import steps
+from tests.table.client import ATTACK, CHECK, Client
+
+UNCLEAR = [(1, "unclear_face")]
+
+
+def photos(tray):
+    return sorted(path.name for path in (tray.data / "photos").glob("*"))
+
+
+def photo_of(roll):
+    return f"photos/{roll['throws'][0]['photo']}"
+
+
+def test_a_seen_throw_keeps_its_photo_and_what_was_read_in_it(tray):
+    tray.call(ATTACK)
+    tray.see(5, 3, 4, 2, red=3, lying=1)
+    (roll,) = tray.rolls()
+    assert (roll["total"], roll["damage"], roll["throws"][0]["source"]) == (11, 4, "seen")
+    assert [die["spot"] for die in roll["throws"][0]["dice"]] == [1, 2, 3]
+    assert tray.fetch(photo_of(roll), gm=False).data.startswith(b"\xff\xd8")
+    reading = tray.get(f"{photo_of(roll)}/dice")
+    assert (reading["width"], [die["face"] for die in reading["dice"]]) == (160, [5, 3, 4, 2])
+
+
+@pytest.mark.parametrize(
+    ("faces", "signal"),
+    [
+        ((6, 6, 6), "critical_success"),
+        ((1, 1, 1), "critical_failure"),
+        ((3, 4, 6), "success"),
+        ((1, 2, 3), "failure"),
+    ],
+)
+def test_a_verdict_is_signalled_once(tray, faces, signal):
+    tray.call(CHECK)
+    tray.see(*faces)
+    tray.send("undo")
+    tray.send("redo")
+    tray.restart()
+    assert tray.signals == [signal]
+
+
+def test_a_secret_roll_gives_no_signal(tray):
+    tray.call(CHECK, secret=True)
+    tray.see(6, 6, 6, doubts=UNCLEAR)
+    assert tray.table.accept()
+    assert tray.rolls()[0]["critical"] == "success"
+    assert (tray.signals, tray.state()["signal"]) == ([], None)
+
+
+def test_a_question_outlasts_a_restart_and_the_button_answers_it(tray):
+    assert not tray.table.accept()
+    tray.call(CHECK)
+    tray.see(3, 4, 6, doubts=UNCLEAR)
+    tray.restart()
+    assert tray.state()["game"]["question"]["doubtful"] == [1]
+    assert tray.table.accept()
+    assert tray.rolls()[0]["total"] == 15
+    assert tray.signals == ["please_check", "success"]
+
+
+def test_a_paused_tray_counts_and_photographs_nothing(tray):
+    tray.do("pause")
+    tray.restart()
+    tray.see(6, 6, 6)
+    assert (tray.rolls(), photos(tray), tray.state()["step"]) == ([], [], 1)
+    tray.do("pause", paused=False)
+    tray.see(6, 6, 6)
+    assert len(tray.rolls()) == 1
+
+
+def test_a_throw_that_comes_to_nothing_leaves_no_trace(tray):
+    tray.see(4, kind="moved")
+    assert (photos(tray), tray.state()["step"]) == ([], 0)
+
+
+def test_players_get_no_photo_in_which_secret_dice_lie(tray):
+    tray.call(CHECK, secret=True)
+    tray.see(3, 4, 6)
+    tray.see(3, 4, 6, 1, 2, lying=3)
+    tray.see(5, 5)
+    tray.see(2, 2, doubts=UNCLEAR)
+    paths = [photo_of(roll) for roll in reversed(tray.rolls())]
+    paths.append(f"photos/{tray.state()['game']['question']['photo']}")
+    assert [tray.fetch(path).status_code for path in paths] == [200] * 4
+    assert [tray.fetch(path, gm=False).status_code for path in paths] == [404, 404, 200, 404]
+
+
+def test_the_oldest_photos_go_first_and_their_rolls_stay(tmp_path):
+    tray = Client(tmp_path, photo_megabytes=0.05)
+    noise = np.random.default_rng(0).integers(0, 255, (120, 160, 3), np.uint8)
+    for throw in range(8):
+        tray.see(1, 2, picture=noise)
+        if throw == 4:
+            tray.restart()
+    assert [tray.fetch(photo_of(roll)).status_code for roll in tray.rolls()] == [200] * 2 + [404] * 6
+    assert sum(path.stat().st_size for path in (tmp_path / "photos").iterdir()) <= 50_000
+    tray.close()
+
+
+def test_a_throw_counts_although_its_photo_cannot_be_kept(tray):
+    (tray.data / "photos").write_text("in the way")
+    tray.see(1, 2)
+    assert tray.rolls()[0]["throws"][0]["photo"] is None
+    assert "Photos aren't being kept" in tray.state()["health"]["photos"]["message"]
+    (tray.data / "photos").unlink()
+    tray.see(1, 2)
+    assert tray.get("health")["ok"]
+
+
+def test_failing_lights_are_shown_and_the_roll_stands(tmp_path, caplog):
+    def lights(signal):
+        raise RuntimeError("a loose wire")
+
+    tray = Client(tmp_path, lights=lights)
+    assert tray.throw(6, 6, 6)["critical"] == "success"
+    assert "a loose wire" in tray.state()["health"]["lights"]["message"]
+    assert "a loose wire" in caplog.text
+    tray.close()
+
+
+def test_a_fault_in_a_step_is_shown_and_the_tray_goes_on(tray, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(steps, "apply", lambda *_: 1 / 0)
+        tray.see(1, 2)
+    assert "wasn't counted" in tray.state()["health"]["throws"]["message"]
+    assert (tray.signals, photos(tray)) == (["fault"], [])
+    tray.see(1, 2)
+    assert (len(tray.rolls()), tray.get("health")["ok"]) == (1, True)
+
+
+def test_a_stuck_step_shows_in_stalled_for(tmp_path):
+    stalls = []
+
+    def slow_lights(signal):
+        tray.clock.seconds += 40
+        stalls.append(tray.table.stalled_for)
+
+    tray = Client(tmp_path, lights=slow_lights)
+    tray.throw(6, 6, 6)
+    assert (stalls, tray.table.stalled_for) == ([40], 0)
+    tray.close()

@@ -1,0 +1,217 @@
+import os
+import resource
+import shutil
+import signal
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections import namedtuple
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from dicetray.cli import main
+from table import database, schema
+from table.backups import back_up
+from table.errors import CannotOpen
+from table.table import Table
+from tests.table.client import CHECK
+
+
+def journal(tray):
+    return tray.data / "journal.sqlite3"
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@contextmanager
+def no_file_may_grow():
+    """The kernel refuses writes, as it does on a full card."""
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+        signal.signal(signal.SIGXFSZ, handler)
+
+
+def test_nothing_claims_to_be_saved_on_a_disk_that_refuses_writes(tray):
+    tray.call(CHECK)
+    before = tray.game()
+    with no_file_may_grow():
+        reply = tray.post("throws", {"faces": [6, 6, 6], "id": "once"})
+        tray.see(6, 6, 6)
+    assert (reply.status_code, tray.game(), tray.signals) == (507, before, ["fault"])
+    assert "nothing is being saved" in reply.json["error"]
+    assert tray.state()["health"]["disk"] == {"ok": False, "state": "failing", "message": reply.json["error"]}
+
+    assert tray.throw(6, 6, 6, id="once")["critical"] == "success"
+    assert tray.get("health")["disk"]["ok"]
+
+
+def test_a_full_disk_is_named_and_every_acknowledged_roll_is_kept(tray):
+    tray.table._store.db.execute("PRAGMA max_page_count = 30")
+    replies = [tray.post("throws", {"faces": [1, 2, 3]}) for _ in range(80)]
+    saved = [reply.json["roll"] for reply in replies if reply.status_code == 200]
+    assert 0 < len(saved) < 80
+    assert (replies[-1].status_code, tray.state()["health"]["disk"]["state"]) == (507, "full")
+    tray.restart()
+    assert tray.rolls() == saved[::-1]
+
+
+def test_photos_give_way_to_rolls_when_space_runs_short(tray, monkeypatch):
+    tray.see(1, 2)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: namedtuple("Usage", "free")(10_000_000))
+    tray.see(3, 4)
+    assert (len(tray.rolls()), list((tray.data / "photos").iterdir())) == (2, [])
+    assert "nearly full" in tray.state()["health"]["photos"]["message"]
+
+
+ON_A_READ_ONLY_DISK = """
+import os, pathlib, sys
+from tests.table.client import Client
+warm = Client(pathlib.Path("warm-up"))  # loads every module while it is still allowed to
+warm.throw(1), warm.post("undo", {"x": 1}), warm.rolls(), warm.close()
+os.chdir(sys.argv[1])
+if os.getuid() == 0:
+    os.setuid(65534)
+tray = Client(pathlib.Path(sys.argv[1]))
+print(tray.get("health")["disk"]["state"], tray.post("throws", {"faces": [1]}).status_code, len(tray.rolls()))
+"""
+
+
+@pytest.mark.parametrize("after_power_cut", [False, True])
+def test_on_a_read_only_disk_the_tray_starts_shows_its_rolls_and_says_so(tray, tmp_path, after_power_cut):
+    tray.throw(1, 2)
+    if not after_power_cut:
+        tray.close()
+    with tempfile.TemporaryDirectory() as folder:  # pytest's own is closed to other users
+        for file in tray.data.glob("journal*"):
+            os.chmod(shutil.copy(file, folder), 0o444)  # noqa: PTH101
+        os.chmod(folder, 0o555)  # noqa: PTH101
+        environment = {**os.environ, "PYTHONPATH": str(Path(__file__).parents[2])}
+        command = [sys.executable, "-c", ON_A_READ_ONLY_DISK, folder]
+        done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, env=environment)
+    assert done.stdout.split() == ["read_only", "507", "1"], done.stderr
+
+
+def test_a_second_tray_on_the_same_data_is_refused(tray):
+    with pytest.raises(CannotOpen, match="already using"):
+        Table.open(tray.data)
+    assert "already using" in CliRunner().invoke(main, ["restore", "--data", str(tray.data)]).output
+    assert tray.throw(1, 2)["total"] == 3
+
+
+def scribble(path):
+    whole = path.read_bytes()
+    path.write_bytes(whole[:-8192] + b"\xa5" * 8192)
+
+
+DAMAGE = {
+    "overwritten": lambda path: path.write_bytes(b"not a database " * 500),
+    "emptied": lambda path: path.write_bytes(b""),
+    "cut short": lambda path: path.write_bytes(path.read_bytes()[:20_000]),
+    "scribbled on": scribble,
+    "deleted": lambda path: path.unlink(),
+}
+
+
+def played_and_backed_up(tray):
+    for _ in range(20):
+        tray.throw(1, 2, 3)
+    game = tray.game()
+    tray.restart()
+    while len(database.backups(tray.data)) < 2:
+        time.sleep(0.01)
+    return game
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_journal_is_left_alone_and_its_backup_restores(tray, damage):
+    game = played_and_backed_up(tray)
+    tray.close()
+    DAMAGE[damage](journal(tray))
+    before = contents(tray.data)
+    with pytest.raises(CannotOpen) as refusal:
+        tray.open()
+    assert str(tray.data / "backups" / "step-000000020.sqlite3") in str(refusal.value)
+    assert f"dicetray restore --data {tray.data}" in str(refusal.value)
+    assert contents(tray.data) == before
+
+    assert CliRunner().invoke(main, ["restore", "--data", str(tray.data)]).exit_code == 0
+    assert contents(tray.data).get(tray.data / "replaced-1" / "journal.sqlite3") == before.get(journal(tray))
+    tray.open()
+    assert tray.game() == game
+
+
+def test_restoring_passes_over_a_damaged_backup(tray):
+    played_and_backed_up(tray)
+    tray.close()
+    first, last = database.backups(tray.data)
+    scribble(last)
+    assert f"Restored {first}" in CliRunner().invoke(main, ["restore", "--data", str(tray.data)]).output
+    assert database.backups(tray.data) == [first]
+
+
+def test_damage_in_a_large_journal_is_found_in_the_background_and_stops_writes(tray, monkeypatch):
+    for _ in range(60):
+        tray.throw(1, 2, 3)
+    tray.close()
+    whole = journal(tray).read_bytes()
+    page = whole.index(b'"id":10,') // 4096 * 4096
+    journal(tray).write_bytes(whole[:page] + b"\xa5" * 4096 + whole[page + 4096 :])
+    copies = contents(tray.data / "backups")
+    monkeypatch.setattr(database, "CHECKED_AT_START_BYTES", 0)
+    tray.open()
+    while tray.get("health")["ok"]:
+        time.sleep(0.01)
+    assert "dicetray restore" in tray.refused("throws", {"faces": [1]}, 507)
+    assert contents(tray.data / "backups") == copies
+
+
+def test_the_latest_three_backups_are_kept(tray):
+    played_and_backed_up(tray)
+    for step in (21, 22):
+        tray.throw(1, 2)
+        back_up(tray.data, step)
+    assert [path.stem[-2:] for path in database.backups(tray.data)] == ["20", "21", "22"]
+
+
+def test_a_newer_format_is_refused_untouched(tray):
+    tray.close()
+    with closing(sqlite3.connect(journal(tray))) as db:
+        db.execute(f"PRAGMA user_version = {len(schema.MIGRATIONS) + 1}")
+    before = contents(tray.data)
+    with pytest.raises(CannotOpen, match="newer release"):
+        tray.open()
+    assert contents(tray.data) == before
+
+
+def test_a_migration_runs_once_after_a_backup_and_wholly_or_not_at_all(tray):
+    tray.throw(1, 2)
+    tray.close()
+
+    def add_notes(db):
+        db.execute("ALTER TABLE campaigns ADD COLUMN notes TEXT")
+
+    with pytest.raises(CannotOpen, match="no such table"):
+        database.open_database(
+            tray.data, (*schema.MIGRATIONS, add_notes, lambda db: db.execute("DROP TABLE none"))
+        )
+    assert database.inspect(journal(tray)) == len(schema.MIGRATIONS)
+
+    for _ in range(2):
+        with closing(database.open_database(tray.data, (*schema.MIGRATIONS, add_notes))) as db:
+            assert [tuple(row) for row in db.execute("SELECT notes, count(*) FROM campaigns, rolls")] == [
+                (None, 1)
+            ]
+    backup = tray.data / "backups" / f"before-format-{len(schema.MIGRATIONS) + 1}.sqlite3"
+    assert database.inspect(backup) == len(schema.MIGRATIONS)
