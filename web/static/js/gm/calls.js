@@ -1,0 +1,114 @@
+// Calling for a roll. A form's draft is the call itself, so one form opens a call, claims a free roll for
+// it or corrects it: only the `place` that it goes to differs.
+
+import { h } from "../lib/dom.js";
+import { post } from "../lib/http.js";
+import { command, send } from "../lib/send.js";
+import { asker, tray } from "../lib/tray.js";
+import { odds } from "../stage/roll.js";
+import { button, folded, footer, pickOne, row, stepper, textField, toggle } from "../ui/controls.js";
+import { confirmThen, openDialog } from "../ui/dialog.js";
+import { correct } from "./correct.js";
+
+const WHO_ROLLS = [
+  { value: "auto", label: "Players, for their own" },
+  { value: "none", label: "People, for all" },
+  { value: "all", label: "The tray, for all" },
+];
+
+export const opening = {
+  label: "Call for it",
+  submit: (call) => replacing((replace) => send("/api/calls", { ...filled(call), replace })),
+};
+
+export const claiming = (free) => ({
+  label: "That was it",
+  submit: (call) => command("claim", { roll: free.id, call: filled(call) }),
+});
+
+export const correcting = (roll) => ({
+  label: "Correct it",
+  corrects: true,
+  submit: (call) => correct(roll, { call: { ...call, label: call.label || null } }),
+});
+
+/** A new call replaces a waiting one, unasked only if nobody has thrown for that yet. */
+export function replacing(action) {
+  const { open, question } = tray.state.game;
+  const begun = open && (question || open.throws.some((thrown) => thrown.source !== "tray"));
+  if (!begun) return action(Boolean(open));
+  confirmThen("Cancel the open roll?", `“${open.title}” isn't finished. ${open.waiting_for.prompt}`, "Cancel it and go on", () => action(true));
+  return true;
+}
+
+/** Who rolls the GM's dice, unless a call says otherwise. */
+export function usualTray(system) {
+  return tray.state.game[system].settings.tray_rolls === false ? "none" : "auto";
+}
+
+export function newCall(system, kind, fields) {
+  return { system, kind, tray: usualTray(system), ...fields };
+}
+
+/** A draft without the fields that were left empty. */
+export function filled(draft) {
+  return JSON.parse(JSON.stringify(draft, (_, value) => (value === null || value === "" ? undefined : value)));
+}
+
+/** Returns preview(call): the roll as it would stand before any dice, or {error}, or null at first. */
+export function previewer() {
+  const read = asker(async (call) => (await post("/api/previews", { calls: [call] })).previews[0]);
+  return (call) => read(filled(call));
+}
+
+/**
+ * A call's dialog. form.fields(call, context) gives its controls; form.ready(call) says whether enough is
+ * filled in to ask the tray about it; form.foot, if there is one, replaces the plain button.
+ */
+export function openForm(form, call, place = opening) {
+  const preview = previewer();
+  const view = (dialog) => {
+    const ready = form.ready?.(call) ?? true;
+    const seen = ready ? preview(form.previewed?.(call) ?? call) : null;
+    const submit = (fields) => dialog.closeAfter(place.submit({ ...call, ...fields }));
+    const context = { seen, submit, ready, place };
+    const plainFoot = [summary(seen, form), button(place.label, () => submit(), { look: "primary", disabled: !ready })];
+    return [
+      form.fields(call, context),
+      folded("More: a ±, a label, in secret, who rolls", form.more?.(call, context), commonFields(call)),
+      footer(form.foot?.(call, context) ?? plainFoot),
+    ];
+  };
+  openDialog(form.title, view, { wide: form.wide });
+}
+
+function commonFields(call) {
+  const { number, label } = tray.rulebook.limits;
+  return [
+    row(
+      stepper("Add or take away", call, "modifier", { min: -number, max: number }),
+      textField("Label", call, "label", { maxlength: label, placeholder: "What is it for?" }),
+    ),
+    toggle("In secret", call, "secret", "No lights, and nothing on the players' pages"),
+    pickOne("Who rolls the dice", call, "tray", WHO_ROLLS),
+  ];
+}
+
+export function summary(seen, form) {
+  if (seen?.error) return h("p.aside.grow.soft", seen.error);
+  return h(".aside.grow.summary", seen && [form?.summary?.(seen), seen.odds && odds(seen.odds, seen.target)]);
+}
+
+/** The list of every call of a game. */
+export function openCallMenu(title, entries) {
+  openDialog(title, (dialog) => {
+    const tile = ({ name, hint, open }) => {
+      const choose = () => {
+        dialog.close();
+        open();
+      };
+      return button([name, h("small", hint)], choose);
+    };
+    return h(".tiles", entries.map(tile));
+  });
+}

@@ -1,0 +1,89 @@
+// Every roll, evening by evening.
+
+import { h } from "../lib/dom.js";
+import { get } from "../lib/http.js";
+import { send } from "../lib/send.js";
+import { asker, refresh, tray } from "../lib/tray.js";
+import { counted, longDate } from "../lib/words.js";
+import { countedDice, diceLine, photoUrl, result } from "../stage/roll.js";
+import { button, row } from "../ui/controls.js";
+import { confirmThen } from "../ui/dialog.js";
+import { icon } from "../ui/icons.js";
+import { openRoll } from "./roll-dialog.js";
+
+const PAGE = 50;
+const NO_PHOTO = { typed: "Typed", tray: "By the tray", corrected: "Corrected" };
+
+const readEvenings = asker();
+const readRolls = asker(rollsOf);
+const gone = new Set(); // photos that the tray has dropped to make room
+let chosen = null;
+let pages = 1;
+
+async function rollsOf({ evening, pages: count }) {
+  const rolls = [];
+  for (let page = 0; page < count && rolls.length === page * PAGE; page++) {
+    const before = page > 0 ? `&before=${rolls.at(-1).id}` : "";
+    rolls.push(...(await get(`/api/rolls?evening=${evening}&limit=${PAGE}${before}`)).rolls);
+  }
+  return rolls;
+}
+
+export function historyPage() {
+  const evenings = readEvenings("/api/evenings")?.evenings ?? [];
+  const evening = evenings.find(({ id }) => id === chosen) ?? evenings[0];
+  const rolls = (evening && readRolls({ evening: evening.id, pages })) ?? [];
+  return h(
+    ".page",
+    { key: "history" },
+    h(".page-head", evening ? picker(evenings, evening) : h("h1", "History"), evening && exports(evening)),
+    evening?.rolls === 0 && h("p.panel.soft", "Nothing has been rolled this evening."),
+    h("ol.records", rolls.map(record)),
+    rolls.length === pages * PAGE && button("Earlier rolls", () => show(evening.id, pages + 1)),
+  );
+}
+
+function show(evening, count) {
+  [chosen, pages] = [evening, count];
+  refresh();
+}
+
+function picker(evenings, shown) {
+  const option = ({ id, date, rolls }) => h("option", { value: id }, `${date ? longDate(date) : "Undated"} · ${counted(rolls, "roll")}`);
+  const onchange = ({ target }) => show(Number(target.value), 1);
+  const start = () =>
+    confirmThen("Start a new evening?", "Rolls made so far can then no longer be corrected. After six idle hours, one starts by itself.", "Start it", async () =>
+      (await send("/api/evenings")) && (show(null, 1) ?? true),
+    );
+  return row(
+    h("label.field", h("h1.label", "Evening"), h("select", { value: shown.id, onchange }, evenings.map(option))),
+    button("New evening", start, { icon: "plus" }),
+  );
+}
+
+function exports({ id }) {
+  const link = (label, file, title) => h("a.button", { href: `/api/evenings/${id}/${file}`, download: true, title }, icon("down"), label);
+  return row(
+    link("CSV", "rolls.csv"),
+    link("JSON", "rolls.json"),
+    link("Labelled photos", "throws.zip", "This evening's throws, with your corrections as labels, for dicetray score"),
+  );
+}
+
+function record(roll) {
+  const photo = roll.throws.find((thrown) => thrown.photo && !gone.has(thrown.photo))?.photo;
+  const onerror = () => gone.add(photo) && refresh();
+  const open = () => openRoll(roll, () => readRolls.answer?.find(({ id }) => id === roll.id));
+  return h(
+    "li",
+    { key: roll.id },
+    h(
+      "button.record",
+      { onclick: open },
+      photo ? h("img", { src: photoUrl(photo), alt: "", loading: "lazy", onerror }) : h("span.no-photo", NO_PHOTO[roll.throws.at(-1)?.source] ?? "No photo"),
+      h("span", h("small.soft", roll.title, roll.secret && " · secret"), result(roll)),
+      h("span.detail", diceLine(countedDice(roll)), h("small.soft", roll.working.slice(0, 2).join(" · "))),
+      h("span.total", roll.status !== "cancelled" && roll.total),
+    ),
+  );
+}

@@ -1,0 +1,105 @@
+// The page that the GM plays on: the stage in the middle, and the calls under the thumb.
+
+import { h } from "../lib/dom.js";
+import { command } from "../lib/send.js";
+import { tray } from "../lib/tray.js";
+import { countedDice, diceLine, lookOf, result, rollScene } from "../stage/roll.js";
+import { prompt, rollKey, stage, stagedRoll } from "../stage/stage.js";
+import { button, iconButton } from "../ui/controls.js";
+import { replacing } from "./calls.js";
+import { addDie, correctDie, swapNames, throwers } from "./correct.js";
+import { demoPanel } from "./demo.js";
+import { claim, currentGame, otherCalls } from "./games.js";
+import { openKeypad } from "./keypad.js";
+import { offerButtons } from "./offers.js";
+import { snapshot } from "./photo.js";
+import { questionStage } from "./question.js";
+import { openRoll } from "./roll-dialog.js";
+import { welcomeStage } from "./welcome.js";
+
+export function playPage() {
+  const game = currentGame();
+  return h(
+    ".play",
+    { key: "play" },
+    h(".centre", centreStage(), game.turn(), dock(game)),
+    h("section.cast.panel", { "aria-label": "Characters" }, game.cast()),
+    h(".rail", tray.state.tray.demo && demoPanel(), log()),
+  );
+}
+
+function centreStage() {
+  const { game, rolls } = tray.state;
+  if (game.question) return questionStage(game.question);
+  const roll = stagedRoll(tray.state);
+  if (roll) return rollStage(roll);
+  if (rolls.length === 0) return welcomeStage();
+  return stage({ key: "ready", scene: [prompt("Ready"), h("p.hint", "Throw some dice, or call for a roll.")] });
+}
+
+function rollStage(roll) {
+  const photo = roll.throws.findLast((thrown) => thrown.photo)?.photo;
+  return stage({
+    key: rollKey(roll),
+    look: [roll.status, lookOf(roll)],
+    title: roll.title,
+    secret: roll.secret,
+    tools: [
+      roll.status === "waiting" && button("Cancel", () => command("cancel"), { icon: "cross", look: "plain chip" }),
+      roll.status === "done" && button("Not a roll", () => command("cancel", { roll: roll.id }), { icon: "cross", look: "plain chip" }),
+      iconButton("more", "More about this roll", () => openRoll(roll), { look: "plain" }),
+    ],
+    scene: rollScene(roll, { onDie: (index, at) => correctDie(roll, index, at), beside: snapshot(photo) }),
+    actions: [
+      roll.waiting_for && answers(roll, roll.waiting_for),
+      throwers(roll).length > 0 && button("Swap names", () => swapNames(roll), { icon: "swap" }),
+      roll.kind === "free" && button("Say what it was for", () => claim(roll)),
+      offerButtons(roll),
+    ],
+  });
+}
+
+function answers(roll, request) {
+  if (request.kind === "choice") {
+    return request.options.map(({ option, label }) => button(label, () => command("choose", { option }), { look: "primary" }));
+  }
+  const loose = tray.state.game.just_thrown;
+  const part = roll.throws.findLastIndex((thrown) => thrown.request === request.name);
+  const next = (other) => button(`${other.who ?? other.title} throws now`, () => command("next_thrower", { request: other.name }));
+  return [
+    loose && button(loose.label, () => command("use_thrown"), { look: "primary", icon: "check" }),
+    request.have > 0 && [
+      button("It missed one", () => addDie(roll, part), { icon: "plus" }),
+      button("Not a roll", () => command("not_a_roll"), { icon: "cross" }),
+    ],
+    request.count != null && button("Let the tray roll", () => command("tray_roll"), { icon: "die" }),
+    request.have === 0 && roll.also_waiting.map(next),
+  ];
+}
+
+function dock(game) {
+  const { again } = tray.state.game;
+  return h(
+    "nav.dock",
+    { "aria-label": "Calls" },
+    game.dock(),
+    button("Again", () => replacing((replace) => command("again", { replace })), { icon: "again", title: again, disabled: !again }),
+    button("Type dice", openKeypad, { icon: "keypad" }),
+    button("More", otherCalls, { icon: "more" }),
+  );
+}
+
+function log() {
+  const rolls = tray.state.rolls.filter((roll) => roll.status !== "cancelled");
+  const entry = (roll) =>
+    h(
+      "li",
+      { key: roll.id },
+      h("button.entry", { onclick: () => openRoll(roll) }, h("span.what", roll.title), result(roll), h("span.total", roll.verdict && roll.total), diceLine(countedDice(roll))),
+    );
+  return h(
+    "section.log.panel",
+    h(".heading", h("h2.label", "Latest rolls")),
+    rolls.length > 0 ? h("ol", rolls.map(entry)) : h("p.empty", "Every roll is kept here."),
+  );
+}

@@ -1,0 +1,37 @@
+// First run: from an empty tray to a first roll.
+
+import { h } from "../lib/dom.js";
+import { send } from "../lib/send.js";
+import { tray } from "../lib/tray.js";
+import { prompt, stage } from "../stage/stage.js";
+import { button, pickOne } from "../ui/controls.js";
+import { GAME_OPTIONS } from "./games.js";
+import { openKeypad } from "./keypad.js";
+
+export function welcomeStage() {
+  const { campaign, game, health } = tray.state;
+  const choose = (name) => send(`/api/campaigns/${campaign.id}`, { game: name });
+  const sees = health.camera.state === "ok";
+  const steps = [
+    pickOne("Pick your game", { game: game.game }, "game", GAME_OPTIONS, { then: choose }),
+    tray.state.tray.demo ? demoSteps() : sees ? cameraSteps() : typedSteps(health.camera),
+  ];
+  return stage({ key: "welcome", scene: [prompt("Let's roll"), h("ol.welcome", steps.flat().map((step) => h("li", h("div", step))))] });
+}
+
+const step = (title, words, action) => h(".field", h("span.label", title), h("p.soft", words), action && h("div", action));
+
+const demoSteps = () => [
+  step("Press Throw", "Simulated dice tumble, and the real reader reads them."),
+  step("Then call for a check", "Pick a difficulty, throw again, and the tray gives the verdict."),
+];
+
+const cameraSteps = () => [
+  step("Aim the camera", "It should see the whole tray, evenly lit.", button("See what it sees", () => (location.hash = "setup"), { icon: "camera" })),
+  step("Throw some dice", "Any d6 will do. They appear here, with nothing to tap."),
+];
+
+const typedSteps = (camera) => [
+  step("There is no picture yet", camera.message || "No camera is connected."),
+  step("Type a roll in", "Everything works without the camera too.", button("Type dice in", openKeypad, { icon: "keypad" })),
+];

@@ -1,0 +1,67 @@
+import { draw, h } from "../lib/dom.js";
+import { icon } from "./icons.js";
+
+const open = new Set();
+
+/**
+ * Open a dialog that shows view(dialog). What is being filled in lives in the caller's draft, not in the
+ * game's state, so news from the tray redraws the dialog without wiping it.
+ */
+export function openDialog(title, view, { wide = false } = {}) {
+  const element = document.createElement("dialog");
+  const dialog = {
+    element,
+    close() {
+      open.delete(dialog);
+      element.close();
+      element.remove();
+    },
+    /** Close once `sent` has succeeded. A refusal leaves the form as it was, to be put right. */
+    async closeAfter(sent) {
+      const reply = await sent;
+      if (reply) dialog.close();
+      return reply;
+    },
+    redraw() {
+      if (!open.has(dialog)) return;
+      const body = view(dialog);
+      if (!body) return dialog.close(); // what it was about is gone
+      const close = h("button.plain.square", { "aria-label": "Close", onclick: dialog.close }, icon("cross"));
+      draw(element, h("header", h("h2", title), close), h(".dialog-body", { tabindex: -1, autofocus: !hasField(body) }, body));
+    },
+  };
+  element.classList.toggle("wide", wide);
+  element.setAttribute("aria-label", title);
+  element.addEventListener("close", dialog.close);
+  // Handlers change the draft; whichever it was, the dialog then shows it.
+  for (const type of ["click", "input", "change"]) element.addEventListener(type, dialog.redraw);
+  document.body.append(element);
+  open.add(dialog);
+  dialog.redraw();
+  if (element.isConnected) element.showModal();
+  return dialog;
+}
+
+export function redrawDialogs() {
+  open.forEach((dialog) => dialog.redraw());
+}
+
+export function closeDialogs() {
+  open.forEach((dialog) => dialog.close());
+}
+
+/** Ask before something that undo can't put right. */
+export function confirmThen(title, warning, label, action) {
+  openDialog(title, (dialog) => [
+    h("p", warning),
+    h(
+      "footer",
+      h("button", { onclick: dialog.close }, "Not now"),
+      h("button.danger", { onclick: () => dialog.closeAfter(action()) }, label),
+    ),
+  ]);
+}
+
+function hasField(view) {
+  return [view].flat(Infinity).some((child) => child?.props?.autofocus || (child?.tag && hasField(child.children)));
+}
