@@ -123,7 +123,7 @@ class Correct(Command):
     mode: Literal["replay", "difference"] | None = None
 
 
-_SHARED = by_tag(
+_SHARED: dict[str, type[Command]] = by_tag(
     [
         OpenCall,
         Again,

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from engine.core import words
 from engine.core.dice import Die, Rgb, Throw
 from engine.core.requests import Request, options
 from engine.play import Alike
 from engine.roll import Roll
-from engine.state import Question, Seen
+from engine.state import Question, Reason, Seen
 
 NOT_A_ROLL = {"dismiss": "Not a roll"}
 
@@ -30,8 +29,10 @@ def fit(seen: Seen, roll: Roll | None, alike: Alike) -> Counted | Question | Non
         return _unsure(seen, None) if seen.doubts else Counted(seen.throw, None)
     request = meant_for(len(seen.dice), roll)
     if request.again:
-        return _thrown_again(seen, request, alike)
-    return _in_doubt(seen, request, roll) or Counted(seen.throw, request.name)
+        return _thrown_again(seen, request, request.again, alike)
+    # The odd die of a part says nothing about the whole.
+    throw = seen.throw if request.count in (None, len(seen.dice)) else seen.throw.but(damage_die=None)
+    return _in_doubt(seen, request, roll) or Counted(throw, request.name)
 
 
 def meant_for(count: int, roll: Roll) -> Request:
@@ -44,24 +45,32 @@ def meant_for(count: int, roll: Roll) -> Request:
 
 def _in_doubt(seen: Seen, request: Request, roll: Roll) -> Question | None:
     thrown, wanted = len(seen.dice), request.wanted
-    too_many = wanted is not None and thrown > wanted
-    lone = [throw for throw in roll.throws if throw.request == request.name and len(throw.dice) == 1]
-    # A die fiddled with before the real throw looks just like the first part of that throw.
-    if request.count and request.have and (too_many or (request.have == len(lone) < thrown)):
-        return _fiddled(seen, request, request.count)
-    if wanted is not None and too_many:
-        prompt = (
-            f"{thrown} dice were thrown, and {wanted} {'is' if wanted == 1 else 'are'} wanted. Which count?"
-        )
+    if request.have and request.count:
+        # A die fiddled with before the real throw looks just like the first part of that throw.
+        singly = all(len(throw.dice) == 1 for throw in roll.throws if throw.request == request.name)
+        kept = len(without_fiddling(roll, request, thrown).hand(request.name).dice)
+        if singly or (request.have + thrown > request.count and kept + thrown >= request.count):
+            return _fiddled(seen, request, request.count, kept)
+    if wanted is not None and thrown > wanted:
+        prompt = f"{thrown} dice were thrown, and there is room for {wanted}. Which count?"
         return _ask("too_many", prompt, seen, request, _likeliest(seen, wanted))
     if seen.kind == "moved" or (wanted is None and thrown == 1 and seen.kind != "asked"):
         return _ask("moved", "Was that a throw?", seen, request)
     return _unsure(seen, request) if seen.doubts else None
 
 
-def _fiddled(seen: Seen, request: Request, count: int) -> Question:
+def without_fiddling(roll: Roll, request: Request, thrown: int) -> Roll:
+    """The roll without its request's earliest parts: as many as leave just room for a new throw, or all."""
+    for part in [throw for throw in roll.throws if throw.request == request.name]:
+        roll = roll.without(part)
+        if len(roll.hand(request.name).dice) + thrown == request.count:
+            break
+    return roll
+
+
+def _fiddled(seen: Seen, request: Request, count: int, kept: int) -> Question:
     thrown = len(seen.dice)
-    labels = {"instead": f"Count only the new {words.dice(min(thrown, count))}"}
+    labels = {"instead": f"Forget the {words.dice(request.have - kept)} thrown first"}
     if request.have + thrown <= count:
         labels = {"add": f"Add them up: {request.have + thrown} of {count}", **labels}
     prompt = f"{words.dice(request.have)} had been counted, and then came {thrown} more. Which count?"
@@ -69,20 +78,16 @@ def _fiddled(seen: Seen, request: Request, count: int) -> Question:
     return question.but(options=options(labels | NOT_A_ROLL))
 
 
-def _thrown_again(seen: Seen, request: Request, alike: Alike) -> Counted | Question:
+def _thrown_again(seen: Seen, request: Request, wanted: Die, alike: Alike) -> Counted | Question:
     """Only the damage die counts. It may well have knocked one other die over."""
-    known = request.again.rgb if request.again else None
-    matches = [at for at, die in enumerate(seen.dice) if not (known and die.rgb) or alike(known, die.rgb)]
+    matches = [at for at, die in enumerate(seen.dice) if same_colour(wanted, die, alike)]
     if not matches:
-        prompt = (
-            f"That doesn't look like the {(request.again and request.again.colour) or 'damage'} die. Count it?"
-        )
+        prompt = f"That doesn't look like the {wanted.colour or 'damage'} die. Count it?"
         return _ask("other_colour", prompt, seen, request, _likeliest(seen, 1))
     if len(matches) > 1 or len(seen.dice) > 2:
         prompt = f"{len(seen.dice)} dice were thrown, and only the damage die is wanted. Which counts?"
-        return _ask(
-            "too_many", prompt, seen, request, [seen.damage_die if seen.damage_die in matches else matches[0]]
-        )
+        likeliest = seen.damage_die if seen.damage_die in matches else matches[0]
+        return _ask("too_many", prompt, seen, request, [likeliest])
     if seen.kind == "moved":
         return _ask("moved", "Was that a throw?", seen, request, matches)
     if any(doubt.die in (None, *matches) for doubt in seen.doubts):
@@ -103,7 +108,7 @@ def _unsure(seen: Seen, request: Request | None, keep: Sequence[int] | None = No
 
 
 def _ask(
-    reason: Any, prompt: str, seen: Seen, request: Request | None, keep: Sequence[int | None] | None = None
+    reason: Reason, prompt: str, seen: Seen, request: Request | None, keep: Sequence[int | None] | None = None
 ) -> Question:
     faces = tuple(die.face if keep is None or at in keep else None for at, die in enumerate(seen.dice))
     kept = [face for face in faces if face]
@@ -122,11 +127,19 @@ def _ask(
     )
 
 
-def settling(question: Question, seen: Seen, alike: Alike) -> Seen | None:
+def settling(question: Question, seen: Seen, roll: Roll | None, alike: Alike) -> Seen | None:
     """The throw in question with its doubtful dice replaced, if the new dice are those thrown again."""
     left = list(question.doubtful)
     if question.reason != "unsure" or seen.kind != "thrown" or len(seen.dice) > len(left):
         return None
+    explodes = roll and any(it.damage_die or it.again for it in roll.requests)
+    sixes = [
+        at
+        for at in left
+        if question.faces[at] == 6 and (at == question.damage_die or len(question.dice) == 1)
+    ]
+    if explodes and sixes:
+        return None  # this may as well be the explosion of a 6 that the player could read
     # The old photo stays, so the dice thrown again have no spot in it.
     dice = list(question.dice)
     doubts = []
@@ -137,6 +150,8 @@ def settling(question: Question, seen: Seen, alike: Alike) -> Seen | None:
         left.remove(at)
         dice[at] = die.but(spot=None)
         doubts += [doubt.but(die=at) for doubt in seen.doubts if doubt.die == index]
+    if len(seen.dice) == len(dice):
+        return seen
     doubts += [doubt for doubt in seen.doubts if doubt.die is None]
     doubts += [doubt for doubt in question.doubts if doubt.die is None or doubt.die in left]
     return Seen(dice=tuple(dice), damage_die=question.damage_die, doubts=tuple(doubts), photo=question.photo)

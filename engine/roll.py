@@ -2,6 +2,8 @@
 
 from typing import Literal, Self
 
+from pydantic import Field
+
 from engine.core.dice import Hand, Throw
 from engine.core.errors import Refused
 from engine.core.requests import Pick, Request
@@ -20,7 +22,7 @@ class Roll(Result):
     call: AnyCall
     sheets: AnyWorld
     throws: tuple[Throw, ...] = ()
-    picks: dict[str, Pick] = {}
+    picks: dict[str, Pick] = Field(default_factory=dict)
     next_thrower: str | None = None
     requests: tuple[Request, ...] = ()
     effects: tuple[Effect, ...] = ()
@@ -53,6 +55,9 @@ class Roll(Result):
 
     def with_throw(self, throw: Throw, request: str) -> Self:
         return self.but(throws=(*self.throws, throw.but(request=request)))
+
+    def without(self, throw: Throw) -> Self:
+        return self.but(throws=tuple(other for other in self.throws if other is not throw))
 
     def without_throws(self, request: str) -> Self:
         return self.but(throws=tuple(throw for throw in self.throws if throw.request != request))

@@ -8,12 +8,22 @@ from engine.core.dice import Die, Throw
 from engine.core.errors import Conflict, Refused
 from engine.core.model import MAX_DICE
 from engine.core.requests import Request
-from engine.fitting import Counted, fit, meant_for, odd_die, same_colour, settling, which_damage_die
+from engine.fitting import (
+    Counted,
+    fit,
+    meant_for,
+    odd_die,
+    same_colour,
+    settling,
+    which_damage_die,
+    without_fiddling,
+)
 from engine.play import Play
 from engine.roll import Roll
 from engine.state import Loose, Question, Seen, State
 
 MAX_HELD = 12
+STRAY = 2  # with no call open, so few dice are only somebody fiddling
 
 
 def asking(state: State) -> Question | None:
@@ -46,7 +56,8 @@ def _see_fresh(play: Play, roll: Roll | None, seen: Seen) -> None:
     fitted = fit(seen, roll, play.context.alike)
     if isinstance(fitted, Question):
         play.update(question=fitted)
-        play.signal = play.signal if roll and roll.call.secret else "check"
+        quiet = roll.call.secret if roll else len(seen.dice) <= STRAY
+        play.signal = play.signal if quiet else "check"
     elif fitted:
         _count(play, roll, fitted)
 
@@ -56,7 +67,7 @@ def _see_during(play: Play, question: Question, seen: Seen) -> None:
     roll = play.state.roll
     if seen.kind == "moved":
         return
-    if mended := settling(question, seen, play.context.alike):
+    if mended := settling(question, seen, roll, play.context.alike):
         play.update(question=None)
         see(play, mended)
     elif roll is None:
@@ -164,10 +175,11 @@ def _answer_damage_die(play: Play, roll: Roll, throw: Throw) -> None:
 
 def _answer_dice(play: Play, roll: Roll, name: str, throw: Throw, *, instead: bool) -> None:
     request = roll.dice_request(name)
-    room = request.count if instead else request.wanted
+    roll = without_fiddling(roll, request, len(throw.dice)) if instead else roll
+    room = None if request.count is None else request.count - len(roll.hand(name).dice)
     if room is not None and len(throw.dice) > room:
         raise Refused(f"That is {words.dice(len(throw.dice))}, and there is room for {room}.")
-    _count(play, roll.without_throws(name) if instead else roll, Counted(throw, name))
+    _count(play, roll, Counted(throw, name))
 
 
 def drop_question(play: Play) -> None:

@@ -11,6 +11,8 @@ from engine.core.requests import Option
 from engine.games import GAMES, AnyCall, AnyWorld, tagged
 from engine.roll import Roll
 
+Reason = Literal["unsure", "moved", "too_many", "fiddled", "other_colour", "damage_die"]
+
 
 class Doubt(Model):
     """Why a reading isn't sure. `die` is an index, or None for something that wasn't counted."""
@@ -45,7 +47,7 @@ class Question(Model):
     In `faces`, None stands for a die to be left out.
     """
 
-    reason: Literal["unsure", "moved", "too_many", "fiddled", "other_colour", "damage_die"]
+    reason: Reason
     prompt: str
     dice: tuple[Die, ...]
     faces: tuple[Face | None, ...]
@@ -69,6 +71,9 @@ def _known_game(name: str) -> str:
     return name.lower()
 
 
+GameName = Annotated[str, AfterValidator(_known_game)]
+
+
 class State(Model):
     """Everything that the rules need to go on. Finished rolls aren't here; the journal has them.
 
@@ -76,13 +81,13 @@ class State(Model):
     reopened an earlier roll.
     """
 
-    game: Annotated[str, AfterValidator(_known_game)] = "nanochrome"
-    worlds: dict[str, AnyWorld] = {}
+    game: GameName = "nanochrome"
+    worlds: dict[GameName, AnyWorld] = Field(default_factory=dict)
     open: tuple[Roll, ...] = ()
     question: Question | None = None
     held: tuple[Seen, ...] = ()  # throws that came while the question was open
     loose: tuple[Loose, ...] = ()
-    damage_colours: dict[str, Rgb] = {}  # by character
+    damage_colours: dict[str, Rgb] = Field(default_factory=dict)  # by character
     last_call: AnyCall | None = None
     paused: bool = False
     warning: str | None = None

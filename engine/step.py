@@ -151,7 +151,7 @@ def _not_a_roll(play: Play) -> str:
         thrown = [throw for throw in roll.throws if throw.source != "tray"]
         if not thrown:
             raise Conflict("Nothing has been thrown for the open roll.")
-        play.advance(roll.but(throws=tuple(throw for throw in roll.throws if throw is not thrown[-1])))
+        play.advance(roll.without(thrown[-1]))
     elif play.state.loose and play.state.loose[-1].roll is not None:
         play.cancel(play.roll(play.state.loose[-1].roll), "Not a roll")
     else:

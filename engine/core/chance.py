@@ -14,10 +14,10 @@ def ways(count: int, sides: int = 6) -> tuple[int, ...]:
 
 
 @cache
-def _running(count: int, sides: int) -> tuple[int, ...]:
+def running_ways(count: int, sides: int) -> tuple[int, ...]:
     return (0, *accumulate(ways(count, sides)))
 
 
 def ways_below(total: int, count: int, sides: int = 6) -> int:
-    running = _running(count, sides)
+    running = running_ways(count, sides)
     return running[min(max(total, 0), len(running) - 1)]

@@ -57,7 +57,7 @@ class Call(Model):
         return set(_named(self.model_dump()))
 
     def by_tray(self, *, chore: bool) -> bool:
-        """Whether the tray rolls some dice. A chore is an extra's dice, or a die that is the GM's to throw."""
+        """Whether the tray rolls some dice. A chore is an extra's dice, or a die that the GM throws."""
         return self.tray == "all" or (chore and self.tray == "auto")
 
 

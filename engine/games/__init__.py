@@ -24,7 +24,7 @@ def by_tag(models: Iterable[type[M]], tag: str) -> dict[str, type[M]]:
 
 
 def tagged(data: object, tag: str, choices: Mapping[str, T]) -> tuple[T, dict[str, object]]:
-    """The choice that one field of the data names, in any letter case, and the data with that field tidied."""
+    """The choice that one field of the data names, in any case, and the data with that field tidied."""
     if not isinstance(data, dict):
         raise Refused(f'expected an object with a "{tag}"')
     name = data.get(tag)

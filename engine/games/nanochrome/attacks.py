@@ -19,6 +19,7 @@ from engine.games.nanochrome.rolling import (
     Attempt,
     NanoCall,
     Roller,
+    after_failure,
     against_target,
     aim,
     counted,
@@ -72,16 +73,15 @@ class Strike(NanoCall, Actor):
     def strike(
         self, world: NanoChrome, roll: Draft, verb: str
     ) -> Rule[tuple[Roller, Character | None] | None]:
-        """Roll to hit, and write down the damage. Returns the attacker and the victim, or None if it missed."""
+        """Roll to hit, and write down the damage. Returns attacker and victim, or None if it missed."""
         world.each_once([self.who, self.against])
         by, damage = self.armed(world, roll)
         victim = world.sheet(self.against) if self.against else None
         defence = world.defence(victim) if victim and self.target is None else self.target or 0
         secret = bool(victim and victim.extra)
-        roll.title = (
-            f"{by.name} {verb} {victim.name}" if by.name and victim else words.whose(by.name, self.kind)
-        )
-        roll.title += f" on {victim.name}" if victim and not by.name else ""
+        roll.title = words.whose(by.name, self.kind)
+        if victim:
+            roll.title = f"{by.name} {verb} {victim.name}" if by.name else f"{roll.title} on {victim.name}"
         aim(by, defence, secret=secret)
         roll.show(*(["damage"] if by.public or not secret else []))
         by.act()
@@ -96,12 +96,14 @@ class Strike(NanoCall, Actor):
 
         request = by.dice("attack", self.kind.capitalize()).but(damage_die=True)
         attempt = yield from against_target(by, request, (yield from throw(request)), defence, secret=secret)
+        hit = roll.outcome == "success"
+        roll.verdict = f"{'critical ' if roll.critical else ''}{'hit' if hit else 'miss'}".capitalize()
+        yield from after_failure(by, "Hit at a cost")
         if roll.outcome == "failure":
-            roll.verdict, roll.damage = "Critical miss" if roll.critical else "Miss", 0
+            roll.damage = 0
             if stance.risk == "blunder":
                 roll.note("Blunder: the GM says what goes wrong")
             return None
-        roll.verdict = "Critical hit" if roll.critical else "Hit"
         if victim and (yield from _cancels(victim, roll)):
             return None
         roll.damage = yield from self._damage(attempt, stance, damage)
@@ -149,7 +151,7 @@ def _pays_connection(by: Roller) -> Rule[bool]:
 
 
 def _suffers_deflection(attempt: Attempt) -> Rule[bool]:
-    """Deflected hit: the player picks damage without the coloured die, or suffering the lowest of the three."""
+    """Deflected hit: the player picks damage without the coloured die, or suffering the lowest die."""
     by, lowest = attempt.by, min(attempt.hand.faces)
     labels = {"weaker": "Damage without the coloured die", "suffer": f"Full damage, and suffer {lowest}"}
     if (
@@ -239,7 +241,7 @@ def _shares(
         sheet = world.sheet(who)
         if share and sheet != victim and world.defence(sheet) > defence:
             raise Refused(
-                f"{sheet.name}'s defence of {world.defence(sheet)} is higher than the main target's {defence}."
+                f"{sheet.name}'s defence of {world.defence(sheet)} is above the main target's {defence}."
             )
         shares[sheet.id] = share
     shared = sum(shares.values())
@@ -249,7 +251,7 @@ def _shares(
 
 
 class Stunt(Strike):
-    """It costs no hit points. It works if its damage exceeds the `threshold`, or else if the victim fails a save."""
+    """It costs no hit points, and works if its damage exceeds `threshold` or the victim fails a save."""
 
     kind: Literal["stunt"] = "stunt"
     threshold: Count | None = None

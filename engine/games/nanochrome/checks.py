@@ -30,7 +30,7 @@ class Free(NanoCall):
     kind: Literal["free"] = "free"
 
     def rule(self, world: NanoChrome, roll: Draft) -> Rule[None]:
-        roll.title = "Free roll"
+        roll.title, roll.luck = "Free roll", 0
         roll.show("total")
         faces = (yield from throw(dice("dice", "Dice", None))).faces
         roll.total, working = words.add_up(faces, [(self.modifier, "modifier")])
@@ -45,7 +45,7 @@ class GoldenRule(NanoCall):
     kind: Literal["golden_rule"] = "golden_rule"
 
     def rule(self, world: NanoChrome, roll: Draft) -> Rule[None]:
-        roll.title, roll.target = "The golden rule", 4
+        roll.title, roll.target, roll.luck = "The golden rule", 4, 0
         roll.odds = Odds(success=min(max(3 + self.modifier, 0), 6) / 6)
         roll.show("total", "target")
         face = yield from one_die(dice("golden_rule", "Golden rule", 1, tray=self.by_tray(chore=False)))

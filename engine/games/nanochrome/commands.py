@@ -100,7 +100,7 @@ class SpendLuck(GameCommand):
 
 
 class _Entering(GameCommand):
-    """Characters and new extras entering a fight, and rolling initiative. `ambush` is the side that surprises."""
+    """Characters and new extras entering a fight. `ambush` is the side that surprises."""
 
     fighters: tuple[Name, ...] | None = Field(default=None, max_length=MAX_MEMBERS)
     extras: tuple[Extras, ...] = Field(default=(), max_length=MAX_MEMBERS)

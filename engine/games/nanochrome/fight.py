@@ -62,9 +62,8 @@ class Fight(Model):
 
     def in_force(self, effect: Effect) -> bool:
         spans: tuple[Span, ...] = ("round", "turn", "until_next_turn")
-        return bool(self.fighter(effect.who)) and effect.during in (
-            self.stamp(it, effect.who) for it in spans
-        )
+        stamps = [self.stamp(span, effect.who) for span in spans]
+        return bool(self.fighter(effect.who)) and effect.during in stamps
 
     def marked(self, who: str, what: str) -> list[Effect]:
         return [mark for mark in self.marks if (mark.who, mark.what) == (who, what)]
@@ -130,7 +129,7 @@ class Fight(Model):
 
 
 def precedence(initiative: int, sheet: Character | None) -> tuple[int, int, bool]:
-    """Sorts the first to act first. Ties go to the higher rank, then to players' characters, then by entry."""
+    """Sorts the first to act first. Ties go to the higher rank, then to the party, then by entry."""
     if sheet is None:
         return -initiative, 0, False
     return -initiative, -sheet.rank("intelligence")[0], sheet.extra

@@ -102,6 +102,7 @@ class Group(NanoCall):
         successes = sum(part.outcome == "success" for part in roll.parts)
         roll.say(f"{successes} of {len(rollers)} succeeded", public=True)
         roll.decide(verdict(successes * 2 >= len(rollers)))
+        yield from after_failure(roller(self, world, roll, Actor()))
 
 
 class Combatant(Actor):
@@ -109,7 +110,7 @@ class Combatant(Actor):
 
 
 class Initiative(NanoCall):
-    """Intelligence or Power, and a d6 for each ambusher. With no `members`: all in the fight who have none."""
+    """Intelligence or Power, and a d6 for each ambusher. By default, for all fighters who have none."""
 
     kind: Literal["initiative"] = "initiative"
     members: tuple[Combatant, ...] = Field(default=(), max_length=MAX_MEMBERS)

@@ -94,7 +94,7 @@ def _mean_damage(face: int, bonus: int) -> Fraction:
         return Fraction(max(face + bonus, 0))
     sixes = max(-bonus // 6, 0)  # so many in a row before any damage can be done at all
     if sixes > 1:
-        return _mean_damage(6, bonus + 6 * (sixes - 1)) / 6 ** (sixes - 1)
+        return _mean_damage(6, bonus + 6 * (sixes - 1)) * Fraction(1, 6) ** (sixes - 1)
     if bonus + 6 >= 0:
         return bonus + 6 + _EXPLODING_DIE
     return sum((_mean_damage(then, bonus + 6) for then in _FACES), Fraction()) / 6

@@ -211,7 +211,7 @@ def conclude(attempt: Attempt, target: int, success: bool) -> None:
 COSTS = {"hit_points": "hit points", "luck": "luck", "connection": "connection"}
 
 
-def after_failure(by: Roller) -> Rule[None]:
+def after_failure(by: Roller, at_a_cost: str = "Success at a cost") -> Rule[None]:
     """The GM may let a failure pass at a cost, which the player may refuse, or add a complication."""
     roll = by.roll
     if roll.outcome != "failure":
@@ -221,7 +221,7 @@ def after_failure(by: Roller) -> Rule[None]:
     if not roll.critical and (
         cost := (yield from offer("at_a_cost", "Succeed at a cost", needs=needs, options=options(costs)))
     ):
-        roll.decide("success", None, "Success at a cost")
+        roll.decide("success", None, at_a_cost)
         roll.offers.clear()
         if cost.option or cost.number:
             if cost.option not in costs or not cost.number or cost.number < 0:

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import AfterValidator, Field, ModelWrapValidatorHandler, model_validator
 
 from engine.core.errors import Refused
-from engine.core.model import ANY_CASE, MAX_MEMBERS, Count, Flag, Model, Name, Number, folded
+from engine.core.model import ANY_CASE, MAX_MEMBERS, MAX_NUMBER, Count, Flag, Model, Name, Number, folded
 from engine.core.party import Sheet
 from engine.core.result import Effect
 from engine.core.words import Term
@@ -138,13 +138,22 @@ class Character(Sheet):
 
     def changed(self, effect: Effect, instead_of: Effect) -> tuple[Self, Effect]:
         """Change hit points, luck or connection, as if the earlier version of the effect had never been."""
+        overflowed = instead_of.done != instead_of.by or instead_of.downed
+        if (
+            overflowed
+            and (effect.by - instead_of.done) * instead_of.by >= 0
+            and effect.by * instead_of.by > 0
+        ):
+            # There was no room for more then, so more would have made no difference.
+            return self, instead_of.but(by=effect.by)
         start = getattr(self, effect.what) - instead_of.done
         if effect.what != "hit_points":
-            points = min(max(start + effect.by, 0), 999 if effect.what == "luck" else self.max_connection)
+            most = MAX_NUMBER if effect.what == "luck" else self.max_connection
+            points = min(max(start + effect.by, 0), most)
             return self.but(**{effect.what: points}), effect.but(done=points - start)
         sheet = self.but(wounds=max(self.wounds - instead_of.downed, 0))
         points = min(max(start + effect.by, 0), sheet.max_hit_points)
         # Somebody whom another blow had already felled doesn't fall twice.
-        downed = points == 0 and (instead_of.downed or not self.down) and bool(effect.by or instead_of.by > 0)
+        downed = points == 0 and effect.by < 0 and (instead_of.downed or not self.down)
         sheet = sheet.but(hit_points=points, wounds=sheet.wounds + (downed and not self.extra))
         return sheet, effect.but(done=points - start, downed=downed)

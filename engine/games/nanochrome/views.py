@@ -45,7 +45,7 @@ def _conditions(sheet: Character, sheets: Sequence[Character], fight: Fight | No
         if (mark.what, mark.who) == ("defence", sheet.id):
             conditions.append(f"{(mark.part or '').capitalize()}: {words.signed(mark.by)} defence")
         elif (mark.what, mark.part) == ("tactics", sheet.id) and mark.by > 0:
-            conditions.append(f"{names[mark.who]}'s Tactics: {words.signed(mark.by)} on the next roll")
+            conditions.append(f"{names.get(mark.who)}'s Tactics: {words.signed(mark.by)} on the next roll")
         elif (mark.what, mark.who) == ("support", sheet.id) and mark.by > 0:
             conditions.append(f"Manoeuvre: {words.signed(mark.by)} on this turn's action")
     return conditions

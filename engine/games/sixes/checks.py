@@ -124,7 +124,7 @@ def refuse_barred_retry(by: Roller, score: Score, pick: Pick) -> None:
 
 
 def retaken(pool: P, by: Roller, pick: Pick) -> P:
-    """A pool for another try: a bare one if the pick gives dice, or else built alike from the picked sheet."""
+    """A pool for another try: a bare one if the pick gives dice, or else built from the picked sheet."""
     sheet = by.world.sheet(pick.who) if pick.who else by.sheet
     if pick.dice:
         return pool.but(**{**dict(Pool(pool=pick.dice)), "who": sheet and sheet.id})
@@ -140,18 +140,17 @@ def _by_faces(faces: Sequence[int]) -> Key:
 
 
 class Initiative(SixesCall):
-    """Stat dice, and a purpose if the GM allows one. Full ties throw again."""
+    """Stat dice, and a purpose if the GM allows one. Full ties throw again. Its modifier is dice."""
 
     kind: Literal["initiative"] = "initiative"
     members: tuple[Pool, ...] = Field(min_length=1, max_length=MAX_MEMBERS)
 
     def rule(self, world: Sixes, roll: Draft) -> Rule[None]:
         roll.title = "Initiative"
-        if self.modifier or any(
-            member.skill or member.related or member.equipment for member in self.members
-        ):
+        if any(member.skill or member.related or member.equipment for member in self.members):
             raise Refused("Initiative counts faces: it takes a stat, a purpose and dice, and no other bonus.")
-        rollers = team(self, world, roll, self.members, "Member", unskilled=0)
+        members = [member.but(dice=member.dice + self.modifier) for member in self.members]
+        rollers = team(self, world, roll, members, "Member", unskilled=0)
         requests = [by.dice(f"member.{number}", "Initiative") for number, by in enumerate(rollers, 1)]
         hands = yield from together(requests)
         for by, hand in zip(rollers, hands, strict=True):

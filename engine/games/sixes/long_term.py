@@ -129,7 +129,8 @@ class EditObstacle(GameCommand):
         return world.with_project(project.noted(project.obstacle(self.obstacle).key, **changes))
 
     def described(self, world: Sixes) -> str:
-        return f"{'Revealing' if self.revealed else 'Changing'} an obstacle of {world.project(self.project).name}"
+        verb = "Revealing" if self.revealed else "Changing"
+        return f"{verb} an obstacle of {world.project(self.project).name}"
 
 
 class EndProject(GameCommand):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, Self
 
+from pydantic import Field
+
 from engine.core.errors import Refused
 from engine.core.game import Json
 from engine.core.model import Model, folded
@@ -41,7 +43,7 @@ class Obstacle:
 
 
 class Project(Model):
-    """`rolled` counts the secret roll's 1s to 6s. All else follows from it, so correcting that roll is safe."""
+    """`rolled` counts the secret roll's 1s to 6s. All else follows from it, even after a correction."""
 
     id: str
     name: str
@@ -51,7 +53,7 @@ class Project(Model):
     modifier: int = 0
     rolled: tuple[int, int, int, int, int, int] = (0, 0, 0, 0, 0, 0)
     added: tuple[Kind, ...] = ()
-    progress: dict[str, Progress] = {}
+    progress: dict[str, Progress] = Field(default_factory=dict)
     status: Literal["open", "ended", "abandoned"] = "open"
 
     def _dice(self) -> tuple[list[Obstacle], list[int]]:

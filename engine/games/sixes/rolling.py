@@ -64,7 +64,7 @@ class Roller:
     def dice(self, name: str, title: str, displaced: int = 0) -> Request:
         """Ask for the pool, saying how many dice of each colour to pick up."""
         tray = self.call.by_tray(chore=not self.public)
-        if self.pool is None and not tray:
+        if self.pool is None and not tray and not self.one_of_several:
             return dice(name, title, None, self.name, private=not self.public)
         size = self.size - displaced
         skill = min(self.pool.skill, size) if self.pool else 0

@@ -24,7 +24,7 @@ Depth = Literal[0, 30, 60, 90, 120]
 
 
 class Character(Sheet):
-    """`surprise` is the total needed to recover, `recovered` the total so far, `rolls_left` this turn's tries."""
+    """`surprise` is the total needed to recover, `recovered` that so far, `rolls_left` this turn's tries."""
 
     stats: dict[Name, Stat] = Field(default=dict.fromkeys(STATS, 6), max_length=MAX_MEMBERS)
     purposes: dict[Name, Ranks] = Field(default={}, max_length=MAX_MEMBERS)

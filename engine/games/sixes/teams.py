@@ -125,7 +125,7 @@ class Member(Pool, Stakes):
 
 
 class Uncoordinated(SixesCall, Target):
-    """All try for one target, smallest pool first, until one succeeds. Their ones trip up those who follow."""
+    """All try for one target, smallest pool first, until one succeeds. Their ones trip up the rest."""
 
     kind: Literal["uncoordinated"] = "uncoordinated"
     pools: tuple[Member, ...] = Field(min_length=1, max_length=MAX_MEMBERS)

@@ -1,0 +1,108 @@
+"""The players' view must be the same whatever the secret is."""
+
+import json
+
+import engine
+from tests.engine.evening import Evening, brawl, party
+
+
+def seen_by_players(evening):
+    """Everything that players were sent in the whole evening."""
+    return [
+        (engine.state_view(step.state, gm=False), [engine.roll_view(roll, gm=False) for roll in step.rolls])
+        for _, step in evening.steps
+    ]
+
+
+def test_the_sixes_requirement_leaves_no_trace():
+    def played(sixes):
+        evening = Evening("sixes")
+        evening.call("check", [3, 4, 5, 6], pool=4, target=14, sixes=sixes)
+        evening.call("coordinated", [5, 6], [2, 3], parts=[{"pool": 2, "target": 7, "sixes": sixes}] * 2)
+        return evening
+
+    assert seen_by_players(played(1)) == seen_by_players(played(2))
+    roll = played(2).rolls[1]
+    assert "sixes" not in engine.roll_view(roll, gm=False)
+    assert engine.roll_view(roll, gm=True)["sixes"] == 2
+    assert engine.roll_view(roll, gm=False)["working"] == ["6 + 5 + 4 + 3 = 18 against 14"]
+
+
+def test_an_extras_numbers_leave_no_trace():
+    def played(power, face):
+        evening = party()
+        evening.tray = [face, 1, 2, 1, 1, 2, face, 1, 2, face, 1, 2]
+        evening.game("start_fight", extras=[{"name": "Guard", "power": power}])
+        evening.throw([5, 5, 4])
+        evening.throw([4, 4, 4])
+        evening.call("attack", [5, 5, 1], who="Mara", against="Guard", modifier=5)
+        evening.call("attack", who="Guard", against="Mara", tray="auto")
+        evening.call(
+            "opposed", [6, 6, 5], who="Ivo", characteristic="strength", opponent={"who": "Guard"}, tray="auto"
+        )
+        evening.call("group", [6, 6, 5], members=[{"who": "Guard"}, {}], target=15, tray="auto")
+        evening.call("check", [face, 1, 2], who="Guard", target=18)
+        return evening
+
+    assert seen_by_players(played(1, 2)) == seen_by_players(played(3, 3))
+
+
+def test_a_sixes_extras_pool_leaves_no_trace():
+    def played(stat):
+        evening = Evening("sixes")
+        evening.add("Dalek", extra=True, stats={"Aim": stat})
+        evening.call("check", [2] * (stat // 2 - 2), who="Dalek", stat="Aim", target=30)
+        return evening
+
+    assert seen_by_players(played(8)) == seen_by_players(played(12))
+
+
+def test_a_secret_roll_is_neither_shown_nor_signalled():
+    evening = Evening()
+    evening.call("check", target=9, secret=True)
+    evening.see(6, 6, 6, doubt=[0])
+    evening.do("answer")
+    assert evening.signals == []
+    nothing = engine.state_view(engine.State(), gm=False)
+    assert all(state == nothing and not any(rolls) for state, rolls in seen_by_players(evening))
+
+
+def test_a_secret_fight_shows_nothing_until_it_is_revealed():
+    evening = party()
+    before = evening.view(gm=False)
+    evening.tray = [2, 3, 4] * 3
+    roll = evening.game("start_fight", extras=[{"name": "Sniper", "power": 2}], secret=True)
+    assert (evening.view(gm=False), engine.roll_view(roll, gm=False)) == (before, None)
+    evening.game("reveal_fight")
+    order = evening.view(gm=False)["nanochrome"]["fight"]["order"]
+    assert [(turn["name"], turn["initiative"]) for turn in order] == [
+        ("Mara", 12),
+        ("Ivo", 11),
+        ("Sniper", None),
+    ]
+
+
+def test_a_projects_obstacles_are_revealed_one_by_one():
+    evening = Evening("sixes")
+    evening.tray = [1, 2, 6]
+    evening.game("start_project", name="Engine", pool=3, target=12)
+    evening.game("add_obstacle", project="Engine", obstacle="problem", name="Cavitation")
+    evening.call("milestone", [2, 2, 2], project="Engine", obstacle="cavitation", target=15)
+    assert "Cavitation" not in json.dumps(seen_by_players(evening))
+    evening.game("edit_obstacle", project="Engine", obstacle="added.1", revealed=True)
+    assert evening.view(gm=False)["sixes"]["projects"] == [
+        {
+            "id": "p1",
+            "name": "Engine",
+            "who": None,
+            "status": "open",
+            "obstacles": [{"kind": "problem", "name": "Cavitation", "solved": False}],
+            "flaws": [],
+        }
+    ]
+
+
+def test_players_see_their_own_dice_working_and_damage():
+    view = engine.roll_view(brawl().call("attack", [3, 3, 2], who="Mara", against="Guard 1"), gm=False)
+    assert (view["total"], view["damage"], view["target"], view["margin"]) == (10, 7, None, None)
+    assert view["working"][0] == "3 + 3 + 2 + 2 Dexterity = 10"
