@@ -19,6 +19,7 @@ Signal = Literal["critical_success", "critical_failure", "success", "failure", "
 Alike = Callable[[Rgb, Rgb], bool]
 
 MAX_LOOSE = 6
+JUST_THROWN_SECONDS = 120
 
 
 class Move(Model):
@@ -51,12 +52,17 @@ class History(Protocol):
 
 @dataclass(frozen=True)
 class Context:
-    """All that a step needs from outside. `new_id` gives a roll id that has never been used."""
+    """All that a step needs from outside.
+
+    `new_id` gives a roll id that has never been used. `now` is seconds on a clock that never jumps, and
+    decides only whether dice count as just thrown.
+    """
 
     new_id: Callable[[], int]
     d6: D6
     alike: Alike
     history: History
+    now: float = 0
 
 
 def settled(world: World, old: Sequence[Effect], new: Sequence[Effect]) -> tuple[World, tuple[Effect, ...]]:
@@ -99,6 +105,7 @@ class Play:
     rolls: dict[int, Roll] = field(default_factory=dict)
     moves: list[Move] = field(default_factory=list)
     signal: Signal | None = None
+    earlier_id: int | None = None  # for a doubtful free throw that a call may overtake, as it came first
 
     def update(self, **changes: object) -> None:
         self.state = self.state.but(**changes)
@@ -126,17 +133,22 @@ class Play:
             if not replace:
                 raise Conflict(f"A roll is already open ({self.state.roll.title}): finish or cancel it.")
             self.cancel(self.state.roll)
+        if self.state.question and self.state.question.request is None:
+            self.earlier_id = self.context.new_id()
+        recent = [it for it in self.state.loose if 0 <= self.context.now - it.at <= JUST_THROWN_SECONDS]
+        self.update(loose=tuple(recent))
         roll = begun(self.context.new_id(), call, self.state.world(call.system))
         return self.advance(roll, froze=True)
 
-    def free_roll(self, throw: Throw) -> Roll:
+    def free_roll(self, throw: Throw, roll_id: int | None = None) -> Roll:
         call = GAMES[self.state.game].free
-        roll = begun(self.context.new_id(), call, self.state.world(call.system))
+        roll = begun(roll_id or self.context.new_id(), call, self.state.world(call.system))
         roll = self.advance(roll.with_throw(throw, "dice"))
-        self.keep_loose(Loose(throw=throw, roll=roll.id))
+        self.keep_loose(throw, roll.id)
         return roll
 
-    def keep_loose(self, loose: Loose) -> None:
+    def keep_loose(self, throw: Throw, roll_id: int | None = None) -> None:
+        loose = Loose(throw=throw, roll=roll_id, at=self.context.now)
         self.update(loose=(*self.state.loose, loose)[-MAX_LOOSE:])
 
     def count(self, roll: Roll, throw: Throw, request: str) -> Roll:

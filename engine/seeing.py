@@ -20,7 +20,7 @@ from engine.fitting import (
 )
 from engine.play import Play
 from engine.roll import Roll
-from engine.state import Loose, Question, Seen, State
+from engine.state import Question, Seen, State
 
 MAX_HELD = 12
 STRAY = 2  # with no call open, so few dice are only somebody fiddling
@@ -39,12 +39,11 @@ def see(play: Play, seen: Seen) -> None:
     roll, question = play.state.roll, asking(play.state)
     if seen.kind == "lying":
         if not seen.doubts:
-            play.keep_loose(Loose(throw=seen.throw))
+            play.keep_loose(seen.throw)
     elif question:
         _see_during(play, question, seen)
     elif roll and roll.requests[0].kind == "choice":
-        if seen.kind != "moved" and not seen.doubts:
-            play.keep_loose(Loose(throw=seen.throw))
+        _see_early(play, roll, seen)
     else:
         _see_fresh(play, roll, seen)
 
@@ -60,6 +59,17 @@ def _see_fresh(play: Play, roll: Roll | None, seen: Seen) -> None:
         play.signal = play.signal if quiet else "check"
     elif fitted:
         _count(play, roll, fitted)
+
+
+def _see_early(play: Play, roll: Roll, seen: Seen) -> None:
+    """Dice thrown before a choice has been made are offered, or asked about, once it has."""
+    if seen.kind == "moved":
+        return
+    if seen.doubts:
+        play.update(held=(seen,))
+    else:
+        play.keep_loose(seen.throw)
+    play.signal = None if roll.call.secret else "check"
 
 
 def _see_during(play: Play, question: Question, seen: Seen) -> None:
@@ -189,7 +199,7 @@ def drop_question(play: Play) -> None:
     if question and question.request is None:
         signal = play.signal
         throw = Throw(dice=question.dice, source="seen", photo=question.photo)
-        play.cancel(play.free_roll(throw), "Never confirmed")
+        play.cancel(play.free_roll(throw, play.earlier_id), "Never confirmed")
         play.signal = signal
 
 
@@ -207,7 +217,9 @@ def catch_up(play: Play, before: Roll | None) -> None:
             drop_question(play)
     if not same_roll and before and (play.find(before.id) or before).status != "done":
         play.update(held=())  # they weren't thrown for the roll that has now come to the front
-    while play.state.held and not asking(play.state):
+    while play.state.held and not play.state.question:
+        if play.state.roll and play.state.roll.requests[0].kind == "choice":
+            break
         seen, *held = play.state.held
         play.update(held=tuple(held))
         see(play, seen)

@@ -64,6 +64,7 @@ class Loose(Model):
 
     throw: Throw
     roll: int | None = None
+    at: float = 0
 
 
 def _known_game(name: str) -> str:

@@ -17,6 +17,7 @@ class Evening:
         self.tray = []  # what the tray's own d6 will show
         self.steps = []  # (state before, step)
         self.rolls = {}
+        self.now = 1000.0
         self.ids = count(1)
 
     def roll(self, roll_id):
@@ -32,7 +33,7 @@ class Evening:
         return self.tray.pop(0)
 
     def apply(self, command):
-        context = engine.Context(lambda: next(self.ids), self.d6, lambda a, b: a == b, self)
+        context = engine.Context(lambda: next(self.ids), self.d6, lambda a, b: a == b, self, self.now)
         self.step = step = engine.apply(self.state, command, context)
         if not step.ignored:
             self.steps.append((self.state, step))

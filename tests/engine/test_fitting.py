@@ -60,6 +60,15 @@ def test_dice_lying_there_are_offered_but_never_used_unasked():
     assert evening.do("use_thrown").total == 15
 
 
+@pytest.mark.parametrize(("later", "offered"), [(60, True), (600, False), (-600, False)])
+def test_only_a_recent_throw_is_offered(later, offered):
+    evening = Evening()
+    evening.see(4, 5, 6)
+    evening.now += later  # after a restart the clock may read less
+    evening.call("check", target=9)
+    assert bool(evening.view()["just_thrown"]) == offered
+
+
 def test_dice_thrown_before_the_call_are_used_in_order_and_only_once():
     evening = Evening()
     evening.see(1, 1, (2, RED))
@@ -231,6 +240,21 @@ def test_a_doubtful_throw_made_before_the_call_is_asked_about_for_that_call():
     evening.see(2, 3, 4, doubt=[0])
     evening.call("check", target=9)
     assert evening.do("answer").outcome == "success"
+
+
+def test_a_doubtful_throw_that_a_call_overtakes_is_filed_before_it():
+    evening = Evening()
+    evening.see(2, 3, 4, doubt=[0])
+    evening.call("golden_rule")
+    assert [evening.rolls[number].status for number in (1, 2)] == ["cancelled", "waiting"]
+
+
+def test_doubtful_dice_thrown_before_a_choice_are_asked_about_after_it():
+    evening = party()
+    evening.call("attack", [2], who="Mara", target=30, feat="cascade")
+    evening.see(4, 5, (3, RED), doubt=[0])
+    evening.do("choose", option="penalty")
+    assert evening.do("answer").total == 12
 
 
 def test_a_question_goes_with_its_call():

@@ -112,7 +112,7 @@ class Strike(NanoCall, Actor):
     def _set_odds(
         self, by: Roller, to_hit: list[list[Term]], defence: int, damage: list[Term], feat: str | None
     ) -> None:
-        bonuses = [by.plus(*terms).bonus for terms in to_hit]
+        bonuses = tuple(by.plus(*terms).bonus for terms in to_hit)
         violent = feat == "violent_hit" and not self.spell
         by.roll.odds = odds.of_attack(bonuses, defence, words.add_up((), damage)[0], violent=violent)
 

@@ -86,7 +86,7 @@ class Group(NanoCall):
         ]
         roll.title, roll.target = "Group roll", self.target
         roll.show("target", *(["totals"] if all(by.public for by in rollers) else []))
-        roll.odds = odds.of_group([by.bonus for by in rollers], self.target)
+        roll.odds = odds.of_group(tuple(by.bonus for by in rollers), self.target)
         requests = [by.dice(f"member.{number}", "Group roll") for number, by in enumerate(rollers, 1)]
         hands = yield from together(requests)
         against = f" against {self.target}"

@@ -22,6 +22,9 @@ _SUMS = Counter(sum(throw) for throw in _THROWS)
 _TRIPLE = 1 / 216
 _EXPLODING_DIE = Fraction(21, 5)  # its mean m is (1 + 2 + 3 + 4 + 5 + 6 + m) / 6
 
+# A rule runs again from the top at every step, and asks for the same odds each time.
+_remembered = lru_cache(maxsize=256)
+
 
 def triple(dice_sum: int) -> Verdict | None:
     """Three dice add up to 18 or 3 only as a triple."""
@@ -48,16 +51,19 @@ def _with_triples(success: Fraction, **more: object) -> Odds:
     return Odds(success=float(success), critical_success=_TRIPLE, critical_failure=_TRIPLE).but(**more)
 
 
+@_remembered
 def of_check(bonus: int, target: int) -> Odds:
     ladder = {difficulty: float(chance(bonus, difficulty)) for difficulty in DIFFICULTIES}
     return _with_triples(chance(bonus, target), ladder=ladder)
 
 
+@_remembered
 def of_rolled_difficulty(bonus: int, difficulty: int) -> Odds:
     chances = (ways * chance(bonus, total + difficulty) for total, ways in _SUMS.items())
     return _with_triples(sum(chances, Fraction()) / 216)
 
 
+@_remembered
 def of_opposed(bonus: int, other_bonus: int) -> Odds:
     wins = sum(
         _SUMS[mine] * _SUMS[theirs]
@@ -67,7 +73,8 @@ def of_opposed(bonus: int, other_bonus: int) -> Odds:
     return _with_triples(Fraction(wins, 216**2))
 
 
-def of_group(bonuses: list[int], target: int) -> Odds:
+@_remembered
+def of_group(bonuses: tuple[int, ...], target: int) -> Odds:
     by_successes = [Fraction(1)]
     for bonus in bonuses:
         one = chance(bonus, target)
@@ -76,7 +83,8 @@ def of_group(bonuses: list[int], target: int) -> Odds:
     return Odds(success=float(sum(by_successes[(len(bonuses) + 1) // 2 :])))
 
 
-def of_attack(bonuses: list[int], target: int, damage_bonus: int, *, violent: bool) -> Odds:
+@_remembered
+def of_attack(bonuses: tuple[int, ...], target: int, damage_bonus: int, *, violent: bool) -> Odds:
     """`bonuses` are equally likely: one for each face of the risk die, while that is still to come."""
     hits = Counter(throw[0] for bonus in bonuses for throw in _THROWS if succeeds(sum(throw), bonus, target))
     extra = _FACES if violent else (0,)
@@ -87,7 +95,7 @@ def of_attack(bonuses: list[int], target: int, damage_bonus: int, *, violent: bo
     return _with_triples(Fraction(hits.total(), throws), mean_damage=float(damage / (throws * len(extra))))
 
 
-@lru_cache(maxsize=4096)
+@_remembered
 def _mean_damage(face: int, bonus: int) -> Fraction:
     """With the damage die showing this face. Damage is never below 0, which matters to a negative bonus."""
     if face < 6:
