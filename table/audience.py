@@ -11,13 +11,16 @@ from table.store import Store
 
 LATEST_ROLLS = 20
 
+Views = dict[bool, dict[str, Any]]
+"""The game as the GM sees it, under True, and as the players do."""
+
 
 class Audience:
     """Keeps both views ready as text, so that a change costs the same however many pages are open."""
 
     def __init__(self) -> None:
         self._states = {True: Broadcast(), False: Broadcast()}
-        self._games: dict[bool, dict[str, Any]] = {True: {}, False: {}}
+        self._games: Views = {True: {}, False: {}}
         self._latest = {gm: _Latest(gm) for gm in (True, False)}
         self._parts = {
             "camera": _part("none", "", True),
@@ -35,11 +38,11 @@ class Audience:
         parts = self._parts
         return {"ok": all(part["ok"] for part in parts.values()), **parts}
 
-    def show(self, store: Store, game: State, signal: str | None = None) -> None:
-        """Tell everybody what has just been committed. The caller holds the store's turn."""
+    def prepare(self, store: Store, game: State) -> Views:
+        """Work out both views. Done before the commit, so that no state is stored that can't be shown."""
         campaign = store.campaigns.current()
         evening = store.campaigns.last_evening(campaign.id)
-        games: dict[bool, dict[str, Any]] = {
+        games: Views = {
             gm: {
                 "gm": gm,
                 "campaign": {"id": campaign.id, "name": campaign.name},
@@ -54,6 +57,9 @@ class Audience:
             "undo": store.journal.undo_name(campaign.id),
             "redo": store.journal.redo_name(campaign.id),
         }
+        return games
+
+    def show(self, games: Views, signal: str | None = None) -> None:
         with self._lock:
             self._games = games
             if signal:

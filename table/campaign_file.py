@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, StringConstraints, ValidationError
 
-from engine import Roll, State
+from engine import Roll, State, resume, state_view
 from table.errors import BadFile
 from table.problems import explain
 
@@ -55,11 +55,19 @@ def parse(given: dict[str, Any]) -> CampaignFile:
         file = CampaignFile.model_validate(given)
     except ValidationError as error:
         raise BadFile(f"The campaign file can't be imported: {explain(error)}.") from error
-    ids = Counter(filed.roll.id for evening in file.evenings for filed in evening.rolls)
-    for roll, times in ids.items():
+    rolls = [filed.roll for evening in file.evenings for filed in evening.rolls]
+    for roll, times in Counter(roll.id for roll in rolls).items():
         if times > 1 or not 0 < roll <= LAST_ROLL_ID:
             why = "is used twice" if times > 1 else "is out of range"
             raise BadFile(f"The campaign file can't be imported: the roll id {roll} {why}.")
-    if any(roll.id not in ids for roll in file.state.open):
-        raise BadFile("The campaign file can't be imported: its open roll is in none of its evenings.")
+    waiting = {roll.id for roll in rolls if roll.status == "waiting"}
+    if waiting != {roll.id for roll in file.state.open}:
+        raise BadFile(
+            "The campaign file can't be imported: its state and its evenings differ on what is open."
+        )
+    try:
+        for gm in (True, False):
+            state_view(resume(file.state), gm=gm)
+    except (ValueError, LookupError) as error:
+        raise BadFile(f"The campaign file can't be imported: its parts don't agree ({error}).") from error
     return file

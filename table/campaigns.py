@@ -8,6 +8,7 @@ from typing import Any
 from table.errors import NotFound
 
 BETWEEN_EVENINGS = timedelta(hours=6)
+EVENINGS = "SELECT id, campaign, date, last_played FROM evenings"
 
 
 @dataclass(frozen=True)
@@ -54,18 +55,18 @@ class Campaigns:
         self._db.execute("UPDATE campaigns SET name = ? WHERE id = ?", (name, campaign))
 
     def evening(self, campaign: int, evening: int) -> Evening:
-        query = "SELECT * FROM evenings WHERE campaign = ? AND id = ?"
+        query = f"{EVENINGS} WHERE campaign = ? AND id = ?"
         row = self._db.execute(query, (campaign, evening)).fetchone()
         if row is None:
             raise NotFound(f"This campaign has no evening {evening}.")
         return Evening(*row)
 
     def evenings(self, campaign: int) -> list[Evening]:
-        query = "SELECT * FROM evenings WHERE campaign = ? ORDER BY id"
+        query = f"{EVENINGS} WHERE campaign = ? ORDER BY id"
         return [Evening(*row) for row in self._db.execute(query, (campaign,))]
 
     def last_evening(self, campaign: int) -> Evening:
-        query = "SELECT * FROM evenings WHERE campaign = ? ORDER BY id DESC LIMIT 1"
+        query = f"{EVENINGS} WHERE campaign = ? ORDER BY id DESC LIMIT 1"
         return Evening(*self._db.execute(query, (campaign,)).fetchone())
 
     def add_evening(self, campaign: int, at: str | None = None) -> int:
@@ -104,12 +105,6 @@ class Campaigns:
 
     def summaries(self, campaign: int, *, gm: bool) -> list[dict[str, Any]]:
         """The latest evening and every other that has rolls, newest first."""
-        query = """
-            SELECT id, date, (
-                SELECT count(*) FROM rolls WHERE evening = evenings.id AND outcome IS NOT NULL
-                AND (? OR NOT (SELECT secret FROM outcomes WHERE outcomes.id = outcome))
-            ) AS rolls
-            FROM evenings WHERE campaign = ? ORDER BY id DESC
-        """
-        rows = self._db.execute(query, (gm, campaign))
+        query = "SELECT id, date, rolls - ? * secret_rolls AS rolls FROM evenings WHERE campaign = ?"
+        rows = self._db.execute(f"{query} ORDER BY id DESC", (not gm, campaign))
         return [dict(row) for index, row in enumerate(rows) if row["rolls"] or index == 0]

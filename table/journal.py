@@ -29,6 +29,10 @@ class Stamp:
     at: str | None
 
 
+def _pack(model: State | Roll) -> bytes:
+    return zlib.compress(model.model_dump_json().encode())
+
+
 class Journal:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
@@ -68,8 +72,8 @@ class Journal:
         key = (stamp.campaign, roll.id)
         replaces = self._value("SELECT outcome FROM rolls WHERE campaign = ? AND id = ?", *key)
         outcome = self._db.execute(
-            "INSERT INTO outcomes (step, roll, replaces, secret, json) VALUES (?, ?, ?, ?, ?)",
-            (stamp.step, roll.id, replaces, roll_view(roll, gm=False) is None, roll.model_dump_json()),
+            "INSERT INTO outcomes (step, roll, replaces, secret, packed) VALUES (?, ?, ?, ?, ?)",
+            (stamp.step, roll.id, replaces, roll_view(roll, gm=False) is None, _pack(roll)),
         ).lastrowid
         self._db.execute(
             "INSERT INTO rolls (campaign, id, evening, first_step, at, outcome) VALUES (?, ?, ?, ?, ?, ?) "
@@ -142,7 +146,7 @@ class Journal:
         parent: int | None = None,
         state: State | None = None,
     ) -> None:
-        packed = None if state is None else zlib.compress(state.model_dump_json().encode())
+        packed = None if state is None else _pack(state)
         filed = (stamp.step, stamp.campaign, stamp.evening, stamp.source, stamp.at)
         self._db.execute(
             "INSERT INTO steps (id, campaign, evening, source, at, kind, input, name, parent, state) "

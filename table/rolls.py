@@ -1,17 +1,18 @@
 """Looking up a campaign's rolls as they stand now."""
 
 import sqlite3
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from engine import Record, Roll, State, roll_view
+from engine import Record, Roll, State, resume, roll_view
 from table.journal import Journal, Stamp
 
 LAST_ID = 2**63 - 1
 ROLLS = """
-    SELECT rolls.outcome, rolls.evening, rolls.at, outcomes.json
+    SELECT rolls.evening, rolls.at, outcomes.packed
     FROM rolls JOIN outcomes ON outcomes.id = rolls.outcome
 """
 
@@ -20,17 +21,19 @@ ROLLS = """
 class Entry:
     """A stored roll. It is parsed only when it is used, so that a long list needn't hold up the queue."""
 
-    outcome: int
     evening: int
     at: str | None
-    json: str
+    packed: bytes
 
     @cached_property
     def roll(self) -> Roll:
-        return Roll.model_validate_json(self.json)
+        return Roll.model_validate_json(zlib.decompress(self.packed))
 
     def view(self, *, gm: bool) -> dict[str, Any] | None:
-        view = roll_view(self.roll, gm=gm)
+        roll = self.roll
+        if roll.status == "waiting":  # like the game's own copy, it may no longer fit its rule
+            (roll,) = resume(State().but(open=(roll,))).open
+        view = roll_view(roll, gm=gm)
         return view and {**view, "evening": self.evening, "at": self.at}
 
 

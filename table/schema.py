@@ -15,6 +15,7 @@ CREATE TABLE tray (
     campaign INTEGER NOT NULL,      -- the one being played
     next_roll INTEGER NOT NULL      -- only ever rises, so that no id is used twice
 );
+
 INSERT INTO tray VALUES (0, 1);
 
 CREATE TABLE campaigns (
@@ -27,8 +28,11 @@ CREATE TABLE evenings (
     id INTEGER PRIMARY KEY,
     campaign INTEGER NOT NULL,
     date TEXT,                      -- by the GM's tablet; null until one has told the time
-    last_played TEXT
+    last_played TEXT,
+    rolls INTEGER NOT NULL DEFAULT 0,
+    secret_rolls INTEGER NOT NULL DEFAULT 0
 );
+
 CREATE INDEX evenings_by_campaign ON evenings (campaign, id);
 
 -- No step is ever removed. Those that change the game form a chain through `parent`.
@@ -48,15 +52,16 @@ CREATE TABLE steps (
 -- Steps that were undone and can be redone; the lowest is next.
 CREATE TABLE undone (campaign INTEGER, step INTEGER, PRIMARY KEY (campaign, step)) WITHOUT ROWID;
 
--- What each step made of each roll that it touched, as JSON.
+-- What each step made of each roll that it touched.
 CREATE TABLE outcomes (
     id INTEGER PRIMARY KEY,
     step INTEGER NOT NULL,
     roll INTEGER NOT NULL,
     replaces INTEGER,               -- the roll's outcome until then
     secret INTEGER NOT NULL,
-    json TEXT NOT NULL
+    packed BLOB NOT NULL            -- the roll: JSON, zlib-compressed
 );
+
 CREATE INDEX outcomes_by_step ON outcomes (step);
 
 -- Each roll's present outcome. One that has been undone keeps its row, and has none.
@@ -69,7 +74,21 @@ CREATE TABLE rolls (
     outcome INTEGER,
     PRIMARY KEY (campaign, id)
 ) WITHOUT ROWID;
+
 CREATE INDEX rolls_by_evening ON rolls (evening, id);
+
+-- Counted as they come, so that listing the evenings never has to read their rolls.
+CREATE TRIGGER roll_added AFTER INSERT ON rolls BEGIN
+    UPDATE evenings SET rolls = rolls + 1, secret_rolls = secret_rolls + secret FROM outcomes
+    WHERE evenings.id = new.evening AND outcomes.id = new.outcome;
+END;
+
+CREATE TRIGGER roll_changed AFTER UPDATE ON rolls BEGIN
+    UPDATE evenings SET rolls = rolls - 1, secret_rolls = secret_rolls - secret FROM outcomes
+    WHERE evenings.id = old.evening AND outcomes.id = old.outcome;
+    UPDATE evenings SET rolls = rolls + 1, secret_rolls = secret_rolls + secret FROM outcomes
+    WHERE evenings.id = new.evening AND outcomes.id = new.outcome;
+END;
 
 -- What the camera read in each throw's photo, as JSON. It outlives the photo.
 CREATE TABLE readings (
@@ -87,7 +106,7 @@ CREATE TABLE replies (request TEXT PRIMARY KEY, json TEXT NOT NULL)
 
 def _create(db: sqlite3.Connection) -> None:
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    for statement in VERSION_1.split(";\n"):  # executescript would end the transaction
+    for statement in VERSION_1.split(";\n\n"):  # executescript would end the transaction
         db.execute(statement)
 
 

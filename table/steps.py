@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from vision.colour import alike
-
 from device.signals import Signal
 from engine import Command, Context, State, apply
 from table.campaign_file import CampaignFile
 from table.journal import Source, Stamp
 from table.rolls import ThisEvening
 from table.store import Store
+from vision.colour import alike
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,15 @@ import logging
 import random
 import sqlite3
 import time
+import zlib
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
+
+from pydantic import ValidationError
 
 from device.signals import Signal
 from engine import Command, Refused, State, asking, parse_command
@@ -79,7 +82,7 @@ class Table:
                     steps.new_campaign(self._store, 0, "tray", None, "First campaign", State())
             self._step = self._started_at = self._store.journal.last_step()
             self.game = self._store.journal.game(self._store.campaigns.current().id)
-            self._audience.show(self._store, self.game)
+            self._audience.show(self._audience.prepare(self._store, self.game))
         # A write that changes nothing, so that the page knows of a bad disk before the first throw.
         with suppress(NotSaved), self._store.turn(), self._store.transaction():
             self._store.journal.touch()
@@ -102,8 +105,8 @@ class Table:
             photos = Photos(data / "photos", round(photo_megabytes * 1e6))
             try:
                 table = cls(db, data, lights, photos, dice or random.SystemRandom(), clock)
-            except sqlite3.Error as error:
-                raise CannotOpen(damage_message(data, error)) from error
+            except (sqlite3.Error, zlib.error, ValidationError) as error:
+                raise CannotOpen(damage_message(data, "its latest game can't be read")) from error
             backups = Backups(data, lambda: table._step, table._backed_up)
             backups.start()
             closing.callback(table._store.close)
@@ -207,7 +210,7 @@ class Table:
             if untimed or store.campaigns.last_evening(campaign).date is None:
                 with store.transaction():
                     store.campaigns.date_steps(campaign, self._started_at, now)
-                self._audience.show(store, self.game)
+                self._audience.show(self._audience.prepare(store, self.game))
 
     def _play(self, stamp: Stamp, command: Command) -> Done:
         return steps.play(self._store, stamp, self.game, command, lambda: self._dice.randint(1, 6))
@@ -226,10 +229,11 @@ class Table:
                 reply = {"step": store.journal.last_step(), "roll": entry and entry.view(gm=True)}
                 if sender.id is not None:
                     store.journal.keep_reply(sender.id, reply)
+                views = self._audience.prepare(store, done.game)
             self._step, self.game = store.journal.last_step(), done.game
             if done.signal:
                 self._signal(done.signal)
-            self._audience.show(store, self.game, done.signal)
+            self._audience.show(views, done.signal)
             if done.recorded:
                 self._audience.recovered("disk")
                 self._audience.recovered("throws")

@@ -1,5 +1,6 @@
 """Waitress, sized for event streams and run on a thread of its own."""
 
+import logging
 import threading
 from typing import Any
 
@@ -14,6 +15,7 @@ class Server:
     """Binds at once, so `port` is known before it starts. Raises OSError if the port is taken."""
 
     def __init__(self, app: Flask, host: str, port: int) -> None:
+        logging.getLogger("waitress").setLevel(logging.WARNING)  # or it logs each page that closes
         self._sockets: dict[int, Any] = {}
         self._server: Any = TcpWSGIServer(
             app,
@@ -29,7 +31,7 @@ class Server:
             max_request_body_size=app.config["MAX_CONTENT_LENGTH"] * 2,  # so that ours is the refusal sent
             ident="dicetray",
         )
-        self.port = int(self._server.effective_port)
+        self.port = int(self._server.socket.getsockname()[1])
         self._thread = threading.Thread(target=self._server.run, name="http", daemon=True)
 
     def start(self) -> None:

@@ -49,6 +49,15 @@ def thrown(*faces, red=None, kind="thrown", doubts=(), lying=0, picture=None):
     return Throw(1.0, kind, Reading(dice, red, doubts), tuple(range(lying, len(faces))), picture)
 
 
+def kept(now, then):
+    """As much of `now` as `then` has fields for."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {name: kept(now[name], then[name]) for name in then if name in now}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return [kept(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
 class Client:
     """Methods assert success. `post` and `refused` are for the rest."""
 

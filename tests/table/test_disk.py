@@ -162,11 +162,12 @@ def test_restoring_passes_over_a_damaged_backup(tray):
 
 
 def test_damage_in_a_large_journal_is_found_in_the_background_and_stops_writes(tray, monkeypatch):
-    for _ in range(60):
+    tray.throw(6, 5, 4)
+    for _ in range(30):
         tray.throw(1, 2, 3)
     tray.close()
     whole = journal(tray).read_bytes()
-    page = whole.index(b'"id":10,') // 4096 * 4096
+    page = whole.index(b"Free roll: 6 5 4") // 4096 * 4096
     journal(tray).write_bytes(whole[:page] + b"\xa5" * 4096 + whole[page + 4096 :])
     copies = contents(tray.data / "backups")
     monkeypatch.setattr(database, "CHECKED_AT_START_BYTES", 0)

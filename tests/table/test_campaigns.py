@@ -1,0 +1,137 @@
+import json
+import unicodedata
+
+import pytest
+
+from tests.table.client import AS_GM, ATTACK, CHECK, Client
+
+NAME = "Zoë's 夜の街 <b>"
+
+
+@pytest.fixture
+def exported(tray):
+    """A campaign file with two evenings, a fight, and an attack that waits for its explosion."""
+    tray.send("clock", {"now": "2027-01-08T20:00:00+01:00"})
+    tray.send("campaigns/1", {"name": NAME})
+    tray.do("add_character", system="nanochrome", sheet={"name": "Zoë", "strength": 2})
+    tray.see(1, 2, 3, red=0)
+    tray.send("clock", {"now": "2027-01-15T20:00:00+01:00"})
+    tray.do("start_fight", system="nanochrome", extras=[{"name": "Страж", "power": 2}], tray="all")
+    tray.call(system="nanochrome", kind="attack", who="Zoë", against="Страж")
+    tray.throw(3, 4, 6, damage_die=2)
+    return tray.fetch("campaigns/1/export")
+
+
+def upload(tray, content):
+    return tray.http.post(
+        "/api/campaigns/import", data=content, content_type="application/json", headers=AS_GM
+    )
+
+
+def test_each_campaign_keeps_its_own_game_rolls_and_undo(tray):
+    tray.call(CHECK)
+    first = tray.game()
+    tray.send("campaigns", {"name": "Heists", "game": "Sixes"})
+    assert (tray.rolls(), tray.state()["undo"]) == ([], None)
+    assert tray.call(ATTACK)["id"] == 2
+    tray.restart()
+    assert tray.get("campaigns")["campaigns"] == [
+        {"id": 1, "name": "First campaign", "game": "nanochrome", "current": False},
+        {"id": 2, "name": "Heists", "game": "sixes", "current": True},
+    ]
+    assert tray.fetch("evenings/1/rolls.json").status_code == 404
+    tray.send("campaigns/1")
+    assert tray.game() == first
+    tray.send("undo")
+    assert tray.rolls() == []
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "status", "cause"),
+    [
+        ("campaigns", {"name": " "}, 400, "name"),
+        ("campaigns", {"name": "x" * 81}, 400, "80"),
+        ("campaigns", {"name": "New", "game": "chess"}, 400, "chess"),
+        ("campaigns/9", {}, 404, "no campaign 9"),
+    ],
+)
+def test_an_impossible_campaign_is_refused(tray, path, body, status, cause):
+    assert cause in tray.refused(path, body, status)
+
+
+def test_a_campaign_moves_to_another_tray_whole_and_play_goes_on(tray, exported, tmp_path):
+    assert "filename*=UTF-8''Zo%C3%AB-s-" in exported.headers["Content-Disposition"]
+    other = Client(tmp_path / "other")
+    assert upload(other, exported.data).status_code == 200
+    assert other.state()["campaign"]["name"] == NAME
+    assert other.state()["game"] == tray.state()["game"]
+    assert other.fetch("campaigns/2/export").data == exported.data
+    assert [evening["date"] for evening in other.get("evenings")["evenings"]] == [
+        None,
+        "2027-01-15",
+        "2027-01-08",
+    ]
+
+    roll = other.do("correct", roll=3, die=0, face=5)
+    assert (roll["total"], other.throw(1)["damage"]) == (17, 9)
+    assert other.do("correct", roll=3, throw=1, faces=[2])["damage"] == 10
+    assert other.state()["game"]["nanochrome"]["characters"][1]["hit_points"] == 5
+    assert other.throw(1, 2)["id"] == 4
+    other.close()
+
+
+SAVED_AS = {
+    "with a byte-order mark": lambda text: text.encode("utf-8-sig"),
+    "indented, with CRLF": lambda text: json.dumps(json.loads(text), indent=2).replace("\n", "\r\n").encode(),
+    "with the game's own capitals": lambda text: text.replace(':"nanochrome"', ':"nanoChrome"').encode(),
+    "with a colour in capitals": lambda text: text.replace('"red"', '"Red"').encode(),
+}
+
+
+@pytest.mark.parametrize("how", SAVED_AS)
+def test_a_campaign_file_as_people_save_it_imports_like_the_clean_one(tray, exported, how):
+    saved = SAVED_AS[how](exported.text)
+    assert saved != exported.data
+    assert upload(tray, saved).status_code == 200
+    assert tray.fetch("campaigns/2/export").data == exported.data
+
+
+def test_names_still_match_when_accents_are_saved_decomposed(tray, exported):
+    assert upload(tray, unicodedata.normalize("NFD", exported.text).encode()).status_code == 200
+    assert (
+        tray.call(system="nanochrome", kind="attack", who="Zoë", target=9, replace=True)["status"]
+        == "waiting"
+    )
+
+
+SPOILT = {
+    "UTF-8": lambda text: text.encode("utf-16"),
+    "in UTF-8": lambda text: text.encode("cp1252", "replace"),
+    "EOF": lambda text: text.encode()[:-40],
+    "isn't a campaign file": lambda text: b'{"rolls": []}',
+    "newer release": lambda text: text.replace('"version":1', '"version":999,"new":1').encode(),
+    "strength": lambda text: text.replace('"strength":2', '"strength":20').encode(),
+    "used twice": lambda text: text.replace('"id":2,', '"id":1,').encode(),
+    "out of range": lambda text: text.replace('"id":2,', f'"id":{10**20},').encode(),
+}
+
+
+@pytest.mark.parametrize("cause", SPOILT)
+def test_a_spoilt_campaign_file_is_refused_with_its_cause(tray, exported, cause):
+    before = tray.state(), tray.get("campaigns")
+    reply = upload(tray, SPOILT[cause](exported.text))
+    assert reply.status_code == 400
+    assert cause in reply.json["error"]
+    assert (tray.state(), tray.get("campaigns")) == before
+
+
+def test_an_open_roll_whose_answers_no_longer_fit_stops_and_asks(tray, exported):
+    assert (
+        upload(tray, exported.text.replace('"request":"attack"', '"request":"to_hit"').encode()).status_code
+        == 200
+    )
+    game = tray.state()["game"]
+    assert "no longer fit" in game["prompt"]
+    assert tray.rolls()[0] == game["open"] | {name: tray.rolls()[0][name] for name in ("evening", "at")}
+    tray.refused("throws", {"faces": [1]})
+    assert tray.do("choose", option="set_aside")["waiting_for"]["count"] == 3
