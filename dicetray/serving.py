@@ -6,6 +6,7 @@ import signal
 import threading
 from functools import partial
 from pathlib import Path
+from queue import Empty, SimpleQueue
 
 import click
 
@@ -23,9 +24,9 @@ LONGEST_EXIT_SECONDS = 1.6
 
 def run_tray(settings: Settings) -> None:
     logging.basicConfig(format="%(message)s", level=logging.INFO)
-    stopping = threading.Event()
+    stops: SimpleQueue[int] = SimpleQueue()  # Setting an Event from a signal handler can deadlock.
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stopping.set())
+        signal.signal(number, lambda number, frame: stops.put(number))
     poweroff_file = os.environ.get("DICETRAY_POWEROFF_FILE")
     try:
         with open_tray(
@@ -33,12 +34,12 @@ def run_tray(settings: Settings) -> None:
             token=os.environ.get("DICETRAY_GM_TOKEN"),
             poweroff_file=Path(poweroff_file) if poweroff_file else None,
         ) as tray:
-            _serve(tray, settings.server, stopping)
+            _serve(tray, settings.server, stops)
     except (TableError, UnknownCamera) as error:
         raise click.ClickException(str(error)) from error
 
 
-def _serve(tray: Tray, settings: ServerSettings, stopping: threading.Event) -> None:
+def _serve(tray: Tray, settings: ServerSettings, stops: SimpleQueue[int]) -> None:
     try:
         server = Server(tray.app, settings.host, settings.port)
     except (OSError, ValueError) as error:
@@ -53,8 +54,12 @@ def _serve(tray: Tray, settings: ServerSettings, stopping: threading.Event) -> N
     tell_systemd = partial(notify, os.environ.get("NOTIFY_SOCKET"))
     watchdog = Watchdog(tray.rig.stalls, tell_systemd)
     tell_systemd("READY=1")
-    while not stopping.wait(1):
-        watchdog.check()
+    while True:
+        try:
+            stops.get(timeout=1)
+            break
+        except Empty:
+            watchdog.check()
 
     _exit_soon()
     tray.rig.stop()

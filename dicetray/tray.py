@@ -1,7 +1,8 @@
 """The one place where the parts of a tray are built and joined."""
 
 import threading
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,8 +45,9 @@ def open_tray(
     pins: Factory | None = None,
     wait: Wait = threading.Event.wait,
     make_watcher: MakeWatcher = Watcher,
+    clock: Callable[[], float] = time.monotonic,
 ) -> Iterator[Tray]:
-    """A tray that watches from `rig.start()` on. The last four arguments stand in for the real parts."""
+    """A tray that watches from `rig.start()` on. Arguments from `camera` on replace the real parts."""
     data = settings.storage.data
     preferences = PreferenceFile(data / "setup.json")
     demo = settings.camera.source.lower() == "demo"
@@ -63,7 +65,7 @@ def open_tray(
         if demo:
             camera, routes = _demo(table)
             blueprints.append(routes)
-        rig = Rig(table, camera, panel, make_watcher)
+        rig = Rig(table, camera, panel, make_watcher, clock=clock)
         opened.callback(rig.stop)
         pairing = Pairing(data, token)
         setup = SetUp(table, rig, preferences, poweroff_file=poweroff_file)

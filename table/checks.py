@@ -14,7 +14,7 @@ from vision.reading import Die, Picture, Reading
 
 SMALLEST_DIE_PX = 32
 LARGEST_DIE_PX = 200
-SOFTEST_EDGE = 0.09  # of a die's edge; a pip is about 0.2 across
+SOFTEST_EDGE = 0.11  # of a die's edge: sharp photos give 0.05 to 0.09, and a pip is about 0.2 across
 DARKEST_LEVEL = 70
 MOST_GLARE = 0.15
 SLOWEST_FPS = 8

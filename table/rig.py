@@ -1,29 +1,42 @@
 """The hardware joined to the table: frames and the button go in, and each part's health is reported."""
 
 import logging
+import math
+import time
 from collections.abc import Callable
 
 from device.camera import Camera
 from device.feed import CameraStatus, Feed
 from device.panel import GpioStatus, Panel
 from device.signals import Signal
-from table.errors import TableError
+from table.errors import Conflict, TableError
 from table.table import Table
 from table.watcher import Watcher
 
 log = logging.getLogger(__name__)
 
 NO_CAMERA = CameraStatus("none", "There is no camera: type the dice in.")
+DOUBLE_PRESS_SECONDS = 2.0
 
 MakeWatcher = Callable[..., Watcher]
 
 
 class Rig:
-    def __init__(self, table: Table, camera: Camera | None, panel: Panel, make_watcher: MakeWatcher) -> None:
+    def __init__(
+        self,
+        table: Table,
+        camera: Camera | None,
+        panel: Panel,
+        make_watcher: MakeWatcher,
+        *,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
         self.panel = panel
         self.watcher: Watcher | None = None
         self.feed: Feed | None = None
         self._table = table
+        self._clock = clock
+        self._pressed_at = -math.inf
         self._camera_faulty = self._reader_faulty = False
         if camera is not None:
             self.watcher = make_watcher(on_throw=table.see, on_fault=self._reader_changed)
@@ -49,6 +62,14 @@ class Rig:
         if self.feed and self.watcher:
             self.feed.stop()
             self.watcher.stop()
+
+    def read_now(self) -> None:
+        """Count what lies in the tray, unless this is the second half of a double press."""
+        if self.watcher is None or self.camera_status.state != "ok":
+            raise Conflict(self.camera_status.message)
+        if self._clock() - self._pressed_at > DOUBLE_PRESS_SECONDS:
+            self._pressed_at = self._clock()
+            self.watcher.read_now()
 
     def stalls(self) -> dict[str, float]:
         """For how many seconds each loop has been at one turn."""
@@ -84,8 +105,10 @@ class Rig:
         self._obey(self._table.undo)
 
     def _accept_or_read(self) -> None:
-        if not self._table.accept() and self.watcher:
-            self.watcher.read_now()
+        if self._table.accept():
+            self._pressed_at = self._clock()
+        else:
+            self.read_now()
 
     def _obey(self, action: Callable[[], object]) -> None:
         """An error let through would end gpiozero's thread, and the button with it."""

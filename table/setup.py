@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections import deque
 from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
@@ -13,9 +14,9 @@ import numpy as np
 from device.preferences import PreferenceFile
 from device.signals import TESTS
 from table.checks import Check, check_camera, check_picture, check_signals
-from table.errors import Conflict, NotSaved
+from table.errors import Conflict, NotSaved, Stale
 from table.rig import Rig
-from table.table import Table
+from table.table import Sender, Table
 from vision.reader import Reader
 from vision.reading import Picture, Reading
 
@@ -34,6 +35,7 @@ class SetUp:
         self._preferences = preferences
         self._poweroff_file = poweroff_file
         self._reading = threading.Lock()
+        self._read_for: deque[str | None] = deque(maxlen=100)
         self._apply()
 
     def view(self) -> dict[str, Any]:
@@ -81,6 +83,15 @@ class SetUp:
         if self._rig.feed is None or self._rig.camera_status.state != "ok":
             raise Conflict(self._rig.camera_status.message)
         self._rig.feed.refocus()
+
+    def read_now(self, sender: Sender) -> None:
+        """Take what lies in the tray as a throw, as the button does. A resend must not count it twice."""
+        if sender.id is not None and sender.id in self._read_for:
+            return
+        if sender.after not in (None, step := self._table.view(gm=True)["step"]):
+            raise Stale(step)
+        self._rig.read_now()
+        self._read_for.append(sender.id)
 
     def shut_down(self) -> None:
         if self._poweroff_file is None:

@@ -8,7 +8,7 @@ import cv2
 import segno
 from flask import Blueprint, Response, url_for
 from flask.typing import ResponseReturnValue
-from pydantic import BaseModel, ConfigDict, StrictBool
+from pydantic import BaseModel, StrictBool
 from werkzeug.exceptions import NotFound
 
 from device.preferences import Outline
@@ -16,23 +16,21 @@ from device.signals import PATTERNS, Beat, Signal
 from table.setup import SetUp
 from web.access import gm_only
 from web.card import Card
-from web.requests import body, query
+from web.requests import Fields, body, query, write
 
 LIVE_WIDTH = 640
 
 
-class Change(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Change(Fields):
     muted: StrictBool = False
     outline: Outline | None = None
 
 
-class SignalTest(BaseModel):
+class SignalTest(Fields):
     signal: Signal
 
 
-class PartTest(BaseModel):
+class PartTest(Fields):
     part: Literal["red", "green", "blue", "buzzer"]
 
 
@@ -89,6 +87,13 @@ def setup_routes(setup: SetUp, card: Card) -> Blueprint:
     @routes.post("/api/setup/refocus")
     def refocus() -> ResponseReturnValue:
         setup.refocus()
+        return {}
+
+    @routes.post("/api/setup/read")
+    def read() -> ResponseReturnValue:
+        fields, sender = write()
+        Fields.model_validate(fields)
+        setup.read_now(sender)
         return {}
 
     @routes.post("/api/setup/shutdown")
