@@ -111,8 +111,7 @@ def _ask(
     reason: Reason, prompt: str, seen: Seen, request: Request | None, keep: Sequence[int | None] | None = None
 ) -> Question:
     faces = tuple(die.face if keep is None or at in keep else None for at, die in enumerate(seen.dice))
-    kept = [face for face in faces if face]
-    accept = f"Count {words.spaced(kept) if len(kept) <= 6 else words.dice(len(kept))}"
+    accept = f"Count {words.thrown([face for face in faces if face])}"
     return Question(
         reason=reason,
         prompt=prompt,

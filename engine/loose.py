@@ -36,13 +36,13 @@ def use_thrown(play: Play) -> str:
     free = None if loose.roll is None else play.find(loose.roll)
     _give(play, play.waiting(), free.throws[0] if free else loose.throw, free)
     play.update(loose=later)
-    return f"Using {words.spaced(loose.throw.faces)}"
+    return f"Using {words.thrown(loose.throw.faces)}"
 
 
 def attach(play: Play, command: Attach) -> str:
     roll, free = play.roll(command.roll), _free(play, command.free_roll)
     _give(play, roll.but(revision=roll.revision + 1), free.throws[0], free)
-    return f"Adding {words.spaced(free.throws[0].faces)} to {roll.title}"
+    return f"Adding {words.thrown(free.throws[0].faces)} to {roll.title}"
 
 
 def claim(play: Play, command: Claim) -> str:
@@ -56,7 +56,7 @@ def claim(play: Play, command: Claim) -> str:
         play.update(loose=play.state.loose[ids.index(free.id) + 1 :])
     roll = play.advance(roll.with_throw(throw, request), froze=True)
     mark_odd_die(play, roll)
-    return f"Counting {words.spaced(throw.faces)} as {roll.title}"
+    return f"Counting {words.thrown(throw.faces)} as {roll.title}"
 
 
 def _free(play: Play, roll_id: int) -> Roll:
@@ -70,7 +70,8 @@ def _wanting(roll: Roll, throw: Throw) -> str:
     """The request that a free throw completes, or begins if it is a handful of a larger pool."""
     roll.dice_request()
     request = meant_for(len(throw.dice), roll)
-    if request.colours is None or len(throw.dice) > (request.wanted or 0):
+    handful = request.colours is not None and len(throw.dice) < (request.wanted or 0)
+    if not handful:
         exactly(request.wanted, throw)
     return request.name
 

@@ -7,6 +7,7 @@ from typing import Literal, Protocol
 from engine.commands import AnyCommand
 from engine.core.dice import Rgb, Throw
 from engine.core.errors import Conflict, Refused, Unknown
+from engine.core.free import FREE_DICE
 from engine.core.game import Call, World
 from engine.core.model import Model
 from engine.core.result import Effect
@@ -89,7 +90,7 @@ def signal_for(old: Roll | None, new: Roll) -> Signal | None:
         return "critical_success" if new.critical == "success" else "critical_failure"
     thrown = len(new.throws) > len(old.throws if old else ())
     if request := new.waiting_for:
-        if request.marks or request.misfits:
+        if request.marks or request.stopped:
             return "check"
         return "throw_again" if thrown and request.again else None
     news = old is None or old.status == "waiting" or old.outcome != new.outcome or old.critical
@@ -143,7 +144,7 @@ class Play:
     def free_roll(self, throw: Throw, roll_id: int | None = None) -> Roll:
         call = GAMES[self.state.game].free
         roll = begun(roll_id or self.context.new_id(), call, self.state.world(call.system))
-        roll = self.advance(roll.with_throw(throw, "dice"))
+        roll = self.advance(roll.with_throw(throw, FREE_DICE))
         self.keep_loose(throw, roll.id)
         return roll
 

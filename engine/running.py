@@ -7,7 +7,7 @@ from engine.core import words
 from engine.core.dice import Hand, Throw
 from engine.core.errors import Refused
 from engine.core.game import Call, World
-from engine.core.requests import Offer, Pick, Request, options
+from engine.core.requests import MISFIT, Offer, Pick, Request, options
 from engine.core.result import Draft
 from engine.roll import SET_ASIDE, Roll
 
@@ -40,6 +40,7 @@ class Run:
         return self.written()
 
     def written(self) -> Roll:
+        # Whoever has begun throwing finishes first, and then whoever the GM has named.
         waiting = sorted(self.waiting, key=lambda it: (not it.have, it.name != self.roll.next_thrower))
         return self.roll.but(
             **dict(self.draft.result()),
@@ -79,7 +80,7 @@ class Run:
         elif have > count:
             why = f"{request.title} now takes {words.dice(count)}, but {have} were thrown."
             self.waiting[:] = [misfit(why, request.name)]
-        elif have < count and not any(other.misfits for other in self.waiting):
+        elif have < count and not any(other.stopped for other in self.waiting):
             request = request.but(have=have)
             if request.tray and self.d6 and len(self.roll.throws) < MAX_TRAY_THROWS:
                 self.roll = self.roll.with_throw(rolled(request, self.d6), request.name)
@@ -106,7 +107,7 @@ def misfit(why: str, *names: str) -> Request:
     """The request with which a roll stops when its stored answers no longer fit its rule."""
     return Request(
         kind="choice",
-        name="misfit",
+        name=MISFIT,
         title="This no longer fits",
         prompt=f"{why} Correct or cancel the roll, or set that aside.",
         options=options({SET_ASIDE: "Set it aside and ask again"}),
@@ -138,13 +139,13 @@ def rerun(roll: Roll, d6: D6 | None = None) -> Roll:
 
 def checked(roll: Roll) -> Roll:
     """A stored open roll, held against its rule as this release has it."""
-    if roll.waiting_for and roll.waiting_for.misfits:
+    if roll.waiting_for and roll.waiting_for.stopped:
         return roll
     now = rerun(roll)
     lost = {
         old.request for old, new in zip(roll.throws, now.throws, strict=True) if old.used and not new.used
     }
-    if now.waiting_for and (now.waiting_for.misfits or not lost):
+    if now.waiting_for and (now.waiting_for.stopped or not lost):
         return roll.but(requests=now.requests)
     why = "The dice already thrown no longer fit this roll's rule."
     return roll.but(requests=(misfit(why, *sorted(lost or {throw.request for throw in roll.throws})),))

@@ -170,7 +170,7 @@ def answer(play: Play, command: Answer) -> str:
         _answer_dice(play, roll, question.request, throw, instead=option == "instead")
     else:
         play.free_roll(throw)
-    return f"Counting {words.spaced(throw.faces)}"
+    return f"Counting {words.thrown(throw.faces)}"
 
 
 def _answer_damage_die(play: Play, roll: Roll, throw: Throw) -> None:

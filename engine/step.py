@@ -115,9 +115,8 @@ def _open(play: Play, call: Call, replace: bool) -> str:
 
 
 def _throw_name(play: Play, throw: Throw) -> str:
-    faces = words.spaced(throw.faces) if len(throw.dice) <= 6 else words.dice(len(throw.dice))
     titles = [roll.title for roll in play.rolls.values()]
-    return f"{titles[-1] if titles else 'A throw'}: {faces}"
+    return f"{titles[-1] if titles else 'A throw'}: {words.thrown(throw.faces)}"
 
 
 def _typed(play: Play, command: do.Typed) -> str:
@@ -171,7 +170,7 @@ def _choose(play: Play, option: str) -> str:
         play.advance(roll.setting_aside(request.misfits))
     elif request.marks:
         seeing.mark_damage_die(play, roll, request, int(option))
-    elif request.name == "misfit":
+    elif request.stopped:
         raise Conflict("This call no longer fits its rule: correct it or cancel it.")
     else:
         chosen = rerun(roll.with_pick(request.name, Pick(option=option)), play.context.d6)

@@ -1,6 +1,7 @@
 """Rolls and the state as JSON. The players' views are built from lists of what may be shown."""
 
 from engine.core import model, words
+from engine.core.dice import Throw
 from engine.core.errors import Refused
 from engine.core.game import Json
 from engine.core.requests import Request
@@ -20,6 +21,7 @@ _PART_NUMBERS = {"total", "faces", "carried"}
 _REQUEST = {"kind", "name", "title", "who", "prompt", "count", "have", "colours", "damage_die", "options"}
 
 _GM_AT_WORK = "Waiting for the GM"
+_GM_CHECKING = "The GM is checking the dice"
 
 
 def roll_view(roll: Roll, *, gm: bool) -> Json | None:
@@ -55,7 +57,7 @@ def _for_players(roll: Roll) -> Json:
 
 
 def _request_view(roll: Roll, request: Request, *, gm: bool) -> Json:
-    if not gm and (request.private or request.misfits or request.name == "misfit"):
+    if not gm and (request.private or request.stopped):
         request = Request(kind=request.kind, name=request.name, title=request.title, prompt=_GM_AT_WORK)
     view = request.model_dump(mode="json", include=_REQUEST)
     view["again"] = request.again is not None
@@ -75,24 +77,21 @@ def state_view(state: State, *, gm: bool) -> Json:
         **{system: state.world(system).view(gm=gm) for system in GAMES},
     }
     if not gm:
-        return view | (
-            {"prompt": "The GM is checking the dice"} if question and (roll or not state.roll) else {}
-        )
+        about_a_secret = state.roll and not roll
+        return view | {"prompt": _GM_CHECKING} if question and not about_a_secret else view
     return view | {
         "prompt": question.prompt if question else view["prompt"],
         "question": question.model_dump(mode="json") if question else None,
         "held": len(state.held),
         "warning": state.warning,
-        "just_thrown": loose
-        and _offered(loose.throw.faces) | loose.throw.model_dump(mode="json", include=_THROW),
+        "just_thrown": _offered(loose.throw) if loose else None,
         "again": _again(state),
     }
 
 
-def _offered(faces: tuple[int, ...]) -> Json:
-    return {
-        "label": f"Use the {words.spaced(faces) if len(faces) <= 6 else words.dice(len(faces))} just thrown"
-    }
+def _offered(throw: Throw) -> Json:
+    label = f"Use the {words.thrown(throw.faces)} just thrown"
+    return {"label": label, **throw.model_dump(mode="json", include=_THROW)}
 
 
 def _again(state: State) -> str | None:

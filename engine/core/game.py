@@ -1,7 +1,7 @@
 """What a game provides: its world, its calls and its commands."""
 
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
@@ -18,20 +18,20 @@ class World(Model):
 
     system: str
 
-    @abstractmethod
     def frozen(self, call: "Call") -> Self:
         """As much of this world as the call's rule reads, to be kept with its roll."""
+        return self
 
-    @abstractmethod
     def changed(self, effect: Effect, instead_of: Effect) -> tuple[Self, Effect]:
         """Apply an effect in place of an earlier version of it, and return it with what was done."""
+        return self, effect
 
     def afford(self, effect: Effect) -> None:
         """Refuse an effect that spends what isn't there."""
 
-    @abstractmethod
     def summary(self) -> dict[str, object]:
         """The numbers that a correction may change, under names that a GM would use."""
+        return {}
 
     @abstractmethod
     def view(self, *, gm: bool) -> Json:
@@ -52,24 +52,9 @@ class Call(Model):
     def rule(self, world: Any, roll: Draft) -> Rule[None]:
         """Resolve the call against its game's world, asking for dice and choices as they are needed."""
 
-    def cast(self) -> set[str]:
-        """Everyone whom the call names."""
-        return set(_named(self.model_dump()))
-
     def by_tray(self, *, chore: bool) -> bool:
         """Whether the tray rolls some dice. A chore is an extra's dice, or a die that the GM throws."""
         return self.tray == "all" or (chore and self.tray == "auto")
-
-
-def _named(data: object) -> Iterator[str]:
-    if isinstance(data, dict):
-        for key, value in data.items():
-            if key in ("who", "against", "ally", "patient") and value:
-                yield value
-            yield from _named(value)
-    elif isinstance(data, tuple | list):
-        for item in data:
-            yield from _named(item)
 
 
 class Command(Model):

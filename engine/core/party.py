@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, Generic, Literal, Self, TypeVar
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from engine.core import words
 from engine.core.errors import Refused
@@ -27,6 +27,12 @@ class Party(World, Generic[S]):
 
     characters: tuple[S, ...] = Field(default=(), max_length=MAX_CHARACTERS)
     entered: int = 0
+
+    @model_validator(mode="after")
+    def _ids_differ(self) -> Self:
+        if len({sheet.id for sheet in self.characters}) < len(self.characters):
+            raise ValueError("two characters have the same id")
+        return self
 
     def find(self, who: str) -> S | None:
         by_name = (sheet for sheet in self.characters if folded(sheet.name) == folded(who))

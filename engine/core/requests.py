@@ -13,6 +13,8 @@ from engine.core import words
 from engine.core.dice import Die, Faces, Hand
 from engine.core.model import MAX_MEMBERS, Count, DiceCount, Label, Model, Name, Number
 
+MISFIT = "misfit"
+
 
 class Option(Model):
     option: str
@@ -37,7 +39,12 @@ class Request(Model):
     private: bool = False  # players aren't shown these dice
     options: tuple[Option, ...] = ()
     marks: str | None = None  # the choice is which die of that request is the damage die
-    misfits: tuple[str, ...] = ()  # the choice is about stored answers that no longer fit
+    misfits: tuple[str, ...] = ()  # the stored answers that have stopped the roll
+
+    @property
+    def stopped(self) -> bool:
+        """Whether this is no request of the rule's, but the roll no longer fitting it."""
+        return self.name == MISFIT
 
     @property
     def wanted(self) -> int | None:

@@ -18,6 +18,11 @@ def spaced(faces: Iterable[int]) -> str:
     return " ".join(map(str, faces))
 
 
+def thrown(faces: Sequence[int]) -> str:
+    """The faces, or only their count if there are too many to take in."""
+    return spaced(faces) if len(faces) <= 6 else dice(len(faces))
+
+
 def signed(number: int) -> str:
     return f"{number:+d}".replace("-", "−")
 
@@ -27,7 +32,7 @@ def listed(names: Sequence[str]) -> str:
 
 
 def to(who: str | None, sentence: str) -> str:
-    """ "Mara: throw 3 dice", or "Throw 3 dice" when it is for nobody in particular."""
+    """Address a sentence: "Mara: throw 3 dice", or "Throw 3 dice" if it is for nobody in particular."""
     return f"{who}: {sentence}" if who else sentence[:1].upper() + sentence[1:]
 
 

@@ -56,6 +56,12 @@ def test_the_roller_the_target_and_a_bonus_can_be_corrected():
     assert [evening.sheet(name)["luck"] for name in ("Mara", "Ivo")] == [2, 2]
 
 
+def test_a_check_corrected_into_a_save_keeps_its_dice():
+    evening = Evening()
+    roll = evening.call("check", [3, 3, 3], target=9)
+    assert evening.do("correct", roll=roll.id, call={"kind": "save"}).total == 9
+
+
 def test_dice_can_be_added_and_removed():
     evening = Evening("sixes")
     quick = evening.call("check", [4, 4, 4, 4], target=18)

@@ -2,7 +2,7 @@
 
 from engine.core.game import Game
 from engine.core.party import SHEET_COMMANDS, AddCharacter
-from engine.games.nanochrome import attacks, checks, commands, feats, groups
+from engine.games.nanochrome import attacks, checks, commands, feats, fight_commands, groups
 from engine.games.nanochrome.odds import DIFFICULTIES
 from engine.games.nanochrome.sheet import CHARACTERISTICS, Character
 from engine.games.nanochrome.world import NanoChrome
@@ -33,14 +33,14 @@ GAME = Game(
         commands.AddExtras,
         commands.Refill,
         commands.SpendLuck,
-        commands.StartFight,
-        commands.BeginFight,
-        commands.RevealFight,
-        commands.JoinFight,
-        commands.LeaveFight,
-        commands.NextTurn,
-        commands.Manoeuvre,
-        commands.EndFight,
+        fight_commands.StartFight,
+        fight_commands.BeginFight,
+        fight_commands.RevealFight,
+        fight_commands.JoinFight,
+        fight_commands.LeaveFight,
+        fight_commands.NextTurn,
+        fight_commands.Manoeuvre,
+        fight_commands.EndFight,
     ),
     free=checks.Free(),
     rulebook={

@@ -6,6 +6,7 @@ from pydantic import model_validator
 
 from engine.core import words
 from engine.core.errors import Refused
+from engine.core.free import added_up
 from engine.core.model import Name, Number
 from engine.core.requests import Rule, damage_die, dice, one_die, throw, together
 from engine.core.result import Draft, Odds, verdict, worded
@@ -30,11 +31,8 @@ class Free(NanoCall):
     kind: Literal["free"] = "free"
 
     def rule(self, world: NanoChrome, roll: Draft) -> Rule[None]:
-        roll.title, roll.luck = "Free roll", 0
-        roll.show("total")
-        faces = (yield from throw(dice("dice", "Dice", None))).faces
-        roll.total, working = words.add_up(faces, [(self.modifier, "modifier")])
-        roll.say(working, public=True)
+        roll.luck = 0
+        faces = yield from added_up(self, roll)
         if len(faces) == 3 and (critical := odds.triple(sum(faces))):
             roll.critical, roll.verdict = critical, worded(critical, critical)
 
@@ -73,14 +71,15 @@ class Check(NanoCall, Actor):
         aim(by, self.target)
         if self.kind == "check":
             by.mark("action", 1, "turn")
-        request = by.dice(self.kind, self.kind.capitalize())
+        request = by.dice("check", self.kind.capitalize())
         if self.target is not None:
             roll.odds = odds.of_check(by.bonus, self.target)
             target, hand = self.target, (yield from throw(request))
         else:
             base = self.rolled_difficulty or 0
             roll.odds = odds.of_rolled_difficulty(by.bonus, base)
-            for_difficulty = dice("difficulty", "Difficulty", 3, "GM", tray=self.by_tray(chore=True))
+            tray = self.by_tray(chore=True)
+            for_difficulty = dice("difficulty", "Difficulty", 3, "GM", "3 dice for the difficulty", tray=tray)
             difficulty, hand = yield from together([for_difficulty, request])
             target, working = words.add_up(difficulty.faces, [(base, "base")])
             roll.say(f"Difficulty: {working}", public=True)

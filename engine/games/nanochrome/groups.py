@@ -1,5 +1,6 @@
 """nanoChrome's rolls made by several people, who throw in any order."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import Field
@@ -14,12 +15,14 @@ from engine.games.nanochrome.rolling import (
     Actor,
     Attempt,
     NanoCall,
+    Roller,
     after_failure,
     aim,
     conclude,
     counted,
     luck_reroll,
     roller,
+    tried,
 )
 from engine.games.nanochrome.world import NanoChrome
 
@@ -34,6 +37,17 @@ def _part(attempt: Attempt, success: bool | None = None, target: int | None = No
         faces=attempt.hand.faces,
         private=not attempt.by.public,
     )
+
+
+def _rollers(
+    call: NanoCall, world: NanoChrome, roll: Draft, members: Sequence[Actor], usual: str | None = None
+) -> list[Roller]:
+    """Everyone who takes part. Their totals are shown unless an extra's is among them."""
+    world.each_once(member.who for member in members)
+    rollers = [roller(call, world, roll, it, usual, f"Member {at + 1}") for at, it in enumerate(members)]
+    if all(by.public for by in rollers):
+        roll.show("totals")
+    return [by.plus((call.modifier, "modifier")) for by in rollers]
 
 
 class Opposed(NanoCall, Actor):
@@ -79,24 +93,14 @@ class Group(NanoCall):
     target: Number
 
     def rule(self, world: NanoChrome, roll: Draft) -> Rule[None]:
-        world.each_once(member.who for member in self.members)
-        rollers = [
-            roller(self, world, roll, member, name=f"Member {number}").plus((self.modifier, "modifier"))
-            for number, member in enumerate(self.members, 1)
-        ]
+        rollers = _rollers(self, world, roll, self.members)
         roll.title, roll.target = "Group roll", self.target
-        roll.show("target", *(["totals"] if all(by.public for by in rollers) else []))
+        roll.show("target")
         roll.odds = odds.of_group(tuple(by.bonus for by in rollers), self.target)
         requests = [by.dice(f"member.{number}", "Group roll") for number, by in enumerate(rollers, 1)]
         hands = yield from together(requests)
-        against = f" against {self.target}"
         for by, request, hand in zip(rollers, requests, hands, strict=True):
-            attempt = counted(by, hand, against, named=True)
-            failed = not attempt.meets(self.target)
-            if failed and (
-                again := (yield from luck_reroll(attempt, request, f"luck_reroll.{request.name}"))
-            ):
-                attempt = counted(by, again, against, named=True)
+            attempt = yield from tried(by, request, hand, self.target, named=True)
             roll.parts.append(_part(attempt, attempt.meets(self.target), self.target))
         roll.totals = [part.total for part in roll.parts]
         successes = sum(part.outcome == "success" for part in roll.parts)
@@ -122,18 +126,10 @@ class Initiative(NanoCall):
         members = self.members or [Combatant(who=fighter.who, ambush=fighter.ambush) for fighter in unrolled]
         if not members:
             raise Refused("Initiative needs members, or a fight in which somebody has none.")
-        world.each_once(member.who for member in members)
-        rollers = [
-            roller(self, world, roll, member, "intelligence", f"Member {number}").plus(
-                (self.modifier, "modifier")
-            )
-            for number, member in enumerate(members, 1)
-        ]
+        rollers = _rollers(self, world, roll, members, "intelligence")
         roll.title = "Initiative"
-        roll.show(*(["totals"] if all(by.public for by in rollers) else []))
-        hands = yield from together(
-            [by.dice(f"member.{at + 1}", "Initiative") for at, by in enumerate(rollers)]
-        )
+        requests = [by.dice(f"member.{number}", "Initiative") for number, by in enumerate(rollers, 1)]
+        hands = yield from together(requests)
         ambushers = [at for at, member in enumerate(members) if member.ambush]
         ambush = [
             rollers[at].dice(f"ambush.{at + 1}", "Ambush", 1, "1 die for the ambush", chore=True)

@@ -178,14 +178,25 @@ def luck_reroll(failed: Attempt, request: Request, name: str = "luck_reroll") ->
     return (yield from throw(request.but(name=f"{request.name}.reroll", title="Luck reroll", prompt=prompt)))
 
 
+def tried(
+    by: Roller, request: Request, hand: Hand, target: int, *, secret: bool = False, named: bool = False
+) -> Rule[Attempt]:
+    """Hold three dice against a number, with a luck reroll if they fail.
+
+    `secret` hides that number from the players. A `named` roller is one of several in the roll.
+    """
+    against, reroll = f" against {target}", f"luck_reroll.{request.name}" if named else "luck_reroll"
+    attempt = counted(by, hand, against, secret=secret, named=named)
+    if not attempt.meets(target) and (again := (yield from luck_reroll(attempt, request, reroll))):
+        attempt = counted(by, again, against, secret=secret, named=named)
+    return attempt
+
+
 def against_target(
     by: Roller, request: Request, hand: Hand, target: int, *, secret: bool = False
 ) -> Rule[Attempt]:
-    """Judge three dice against a number, with a luck reroll if they fail. `secret` hides that number."""
-    against = f" against {target}"
-    attempt = counted(by, hand, against, secret=secret)
-    if not attempt.meets(target) and (again := (yield from luck_reroll(attempt, request))):
-        attempt = counted(by, again, against, secret=secret)
+    """Let three dice decide the roll."""
+    attempt = yield from tried(by, request, hand, target, secret=secret)
     conclude(attempt, target, attempt.meets(target))
     return attempt
 

@@ -1,6 +1,6 @@
 """A nanoChrome campaign between rolls: settings, characters and fights."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal, Self
 
 from pydantic import Field
@@ -29,6 +29,18 @@ class _LiveNumbers(Model):
 
     defence: Number | None = None
     initiative: Number | None = None
+
+
+def _named(data: object) -> Iterator[str]:
+    """Everyone whom a call names."""
+    if isinstance(data, dict):
+        for key, value in data.items():
+            if key in ("who", "against", "ally", "patient") and value:
+                yield value
+            yield from _named(value)
+    elif isinstance(data, tuple | list):
+        for item in data:
+            yield from _named(item)
 
 
 class NanoChrome(Party[Character]):
@@ -68,13 +80,14 @@ class NanoChrome(Party[Character]):
         return sheet.defence + (self.fight.amount(sheet.id, "defence") if self.fight else 0)
 
     def frozen(self, call: Call) -> Self:
+        cast = list(_named(call.model_dump()))
         world = self.but(prepared=self.prepared if call.kind == "initiative" else ())
         fighters = [fighter.who for fight in world.fights for fighter in fight.fighters]
-        if call.kind == "attack" and not self.fight and call.cast():
+        if call.kind == "attack" and not self.fight and cast:
             return world  # its damage may be split onto anybody
         if call.kind in ("attack", "initiative"):
-            return world.only([*call.cast(), *fighters])
-        return world.only(call.cast()) if call.cast() else world.but(characters=(), fight=None)
+            return world.only([*cast, *fighters])
+        return world.only(cast) if cast else world.but(characters=(), fight=None)
 
     def changed(self, effect: Effect, instead_of: Effect) -> tuple[Self, Effect]:
         sheet = self.find(effect.who)

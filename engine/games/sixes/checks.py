@@ -8,12 +8,25 @@ from pydantic import Field
 
 from engine.core import words
 from engine.core.errors import Refused
+from engine.core.free import added_up
 from engine.core.model import MAX_DICE, MAX_MEMBERS, Count
-from engine.core.requests import Option, Pick, Request, Rule, dice, offer, options, throw, together
+from engine.core.requests import Option, Pick, Request, Rule, offer, options, throw, together
 from engine.core.result import Draft, Odds, Part, verdict
-from engine.games.sixes.pools import BuiltPool, Pool, Target, Task
-from engine.games.sixes.rolling import Key, Roller, Score, SixesCall, conclude, roller, show, team, untied
+from engine.games.sixes.pools import BuiltPool, Pool
+from engine.games.sixes.rolling import (
+    Key,
+    Roller,
+    Score,
+    SixesCall,
+    conclude,
+    pools_of,
+    roller,
+    show,
+    team,
+    untied,
+)
 from engine.games.sixes.sheet import Depth
+from engine.games.sixes.targets import Target, Task
 from engine.games.sixes.world import Sixes
 
 P = TypeVar("P", bound=Pool)
@@ -25,11 +38,7 @@ class Free(SixesCall):
     kind: Literal["free"] = "free"
 
     def rule(self, world: Sixes, roll: Draft) -> Rule[None]:
-        roll.title = "Free roll"
-        roll.show("total")
-        faces = (yield from throw(dice("dice", "Dice", None))).faces
-        roll.total, working = words.add_up(sorted(faces, reverse=True), [(self.modifier, "modifier")])
-        roll.say(working, public=True)
+        yield from added_up(self, roll)
 
 
 class Check(SixesCall, Task):
@@ -151,8 +160,7 @@ class Initiative(SixesCall):
             raise Refused("Initiative counts faces: it takes a stat, a purpose and dice, and no other bonus.")
         members = [member.but(dice=member.dice + self.modifier) for member in self.members]
         rollers = team(self, world, roll, members, "Member", unskilled=0)
-        requests = [by.dice(f"member.{number}", "Initiative") for number, by in enumerate(rollers, 1)]
-        hands = yield from together(requests)
+        hands = yield from together(pools_of(rollers, "member", "Initiative"))
         for by, hand in zip(rollers, hands, strict=True):
             by.say(words.spaced(sorted(hand.faces, reverse=True)))
 

@@ -9,9 +9,10 @@ from engine.core.model import ANY_CASE, Flag, Name
 from engine.core.requests import Rule, throw
 from engine.core.result import Draft, Odds
 from engine.games.sixes.checks import check
-from engine.games.sixes.pools import Pool, Task
+from engine.games.sixes.pools import Pool
 from engine.games.sixes.project import Kind, Project
 from engine.games.sixes.rolling import SixesCall, roller
+from engine.games.sixes.targets import Task
 from engine.games.sixes.world import Sixes
 
 MAX_PROJECTS = 200

@@ -7,9 +7,9 @@ from pydantic import Field
 
 from engine.core.errors import Refused
 from engine.core.game import Json
-from engine.core.model import Model, folded
+from engine.core.model import Count, Model, folded
 from engine.core.result import Effect
-from engine.games.sixes.pools import Task
+from engine.games.sixes.targets import Task
 
 Kind = Literal["breakthrough", "problem"]
 
@@ -51,7 +51,7 @@ class Project(Model):
     target: int
     threes_are_problems: bool
     modifier: int = 0
-    rolled: tuple[int, int, int, int, int, int] = (0, 0, 0, 0, 0, 0)
+    rolled: tuple[Count, Count, Count, Count, Count, Count] = (0, 0, 0, 0, 0, 0)
     added: tuple[Kind, ...] = ()
     progress: dict[str, Progress] = Field(default_factory=dict)
     status: Literal["open", "ended", "abandoned"] = "open"

@@ -12,8 +12,9 @@ from engine.core.requests import Request, Rule, dice, together
 from engine.core.result import Draft, Odds, Part, Verdict, verdict
 from engine.core.words import Term
 from engine.games.sixes import odds
-from engine.games.sixes.pools import NO_SKILL, BuiltPool, Pool, Stakes, Target
+from engine.games.sixes.pools import NO_SKILL, BuiltPool, Pool
 from engine.games.sixes.sheet import Character
+from engine.games.sixes.targets import Stakes, Target
 from engine.games.sixes.world import Sixes
 
 
@@ -155,6 +156,11 @@ def team(
     show(roll, rollers)
     roll.totals = []
     return rollers
+
+
+def pools_of(rollers: Sequence[Roller], name: str, title: str) -> list[Request]:
+    """A request for each roller's pool, numbered in the order of the call."""
+    return [by.dice(f"{name}.{number}", title) for number, by in enumerate(rollers, 1)]
 
 
 def show(roll: Draft, rollers: Sequence[Roller]) -> None:

@@ -1,6 +1,7 @@
 """Shared actions: constructive, in which each has a part, and collaborative, in which one leads."""
 
 from dataclasses import replace
+from math import prod
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -9,11 +10,12 @@ from engine.core import words
 from engine.core.errors import Refused
 from engine.core.model import ANY_CASE, MAX_MEMBERS
 from engine.core.requests import Rule, offer, throw, together
-from engine.core.result import Draft, Odds, Part, verdict
+from engine.core.result import Draft, Odds, Part
 from engine.games.sixes import odds
 from engine.games.sixes.checks import after_failure, check, refuse_barred_retry, retaken, stand_ins
-from engine.games.sixes.pools import Pool, Target, Task, sized
-from engine.games.sixes.rolling import Roller, Score, SixesCall, conclude, roller, team
+from engine.games.sixes.pools import BuiltPool, Pool, sized
+from engine.games.sixes.rolling import Roller, Score, SixesCall, conclude, pools_of, roller, team
+from engine.games.sixes.targets import Target, Task
 from engine.games.sixes.world import Sixes
 
 
@@ -28,27 +30,23 @@ class Constructive(SixesCall):
         tasks = [task.within(self) for task in self.parts]
         rollers = team(self, world, roll, tasks, "Part")
         targets = [by.target(task) for by, task in zip(rollers, tasks, strict=True)]
-        chance = 1.0
-        for by, task, target in zip(rollers, tasks, targets, strict=True):
-            chance *= by.odds(task, target).success or 0
-        roll.odds = Odds(success=chance)
-        hands = yield from together(
-            [by.dice(f"part.{number}", "Part") for number, by in enumerate(rollers, 1)]
-        )
+        chances = [by.odds(task, target) for by, task, target in zip(rollers, tasks, targets, strict=True)]
+        roll.odds = Odds(success=prod(chance.success or 0 for chance in chances))
+        hands = yield from together(pools_of(rollers, "part", "Part"))
 
         scores = []
-        for number, (by, task, target, hand) in enumerate(
-            zip(rollers, tasks, targets, hands, strict=True), 1
-        ):
-            score = by.score(task, target, hand.faces)
-            roll.parts.append(by.part(score, hand.faces))
-            scores.append(
-                score if score.success else (yield from _rescued(by, task, score, f"rescue.{number}"))
-            )
+        for at, by in enumerate(rollers):
+            score = by.score(tasks[at], targets[at], hands[at].faces)
+            roll.parts.append(by.part(score, hands[at].faces))
+            if not score.success:
+                score = yield from _rescued(by, tasks[at], score, f"rescue.{at + 1}")
+            scores.append(score)
         roll.totals = [part.total for part in roll.parts]
-        outcome = verdict(all(score.success for score in scores))
-        criticals = [score.critical == outcome for score in scores]
-        roll.decide(outcome, outcome if (all if outcome == "success" else any)(criticals) else None)
+        criticals = {score.critical for score in scores}
+        if all(score.success for score in scores):
+            roll.decide("success", "success" if criticals == {"success"} else None)
+        else:
+            roll.decide("failure", "failure" if "failure" in criticals else None)
 
 
 def _rescued(by: Roller, task: Task, score: Score, name: str) -> Rule[Score]:
@@ -80,47 +78,36 @@ class Collaborative(SixesCall, Target):
             raise Refused("Somebody needs a pool, or a stat to build one from, to lead.")
         roll.note(f"{leader.name} leads")
         if self.form == "skills":
-            helpers = [
-                (member.ranks(world)[0], by)
-                for member, by in zip(self.members, rollers, strict=True)
-                if by is not leader
-            ]
-            size, working = words.add_up([leader.size], [(ranks, f"from {by.name}") for ranks, by in helpers])
-            leader.say(f"With help: {working}", public=all(by.public for by in rollers))
-            leader = replace(leader, pool=sized(replace(leader.pool, skill=size - leader.pool.base)))
-            score, _ = yield from check(leader, self)
-            roll.totals = [score.total]
+            score = yield from self._lending_skills(rollers, leader, leader.pool)
         else:
             score = yield from self._each_rolling(rollers, leader)
         if not score.success:
             yield from after_failure(leader, score)
 
+    def _lending_skills(self, rollers: list[Roller], leader: Roller, pool: BuiltPool) -> Rule[Score]:
+        members = zip(self.members, rollers, strict=True)
+        lent = [(member.ranks(by.world), f"from {by.name}") for member, by in members if by is not leader]
+        size, working = words.add_up([pool.size], lent)
+        leader.say(f"With help: {working}", public=all(by.public for by in rollers))
+        helped = replace(leader, pool=sized(replace(pool, skill=size - pool.base)))
+        score, _ = yield from check(helped, self)
+        leader.roll.totals = [score.total]
+        return score
+
     def _each_rolling(self, rollers: list[Roller], leader: Roller) -> Rule[Score]:
         roll, target = leader.roll, leader.target(self)
         roll.who, roll.target = leader.name, target
-        sizes = [by.size for by in rollers]
-        roll.odds = Odds(
-            success=odds.of_helped_pool(leader.size, sum(sizes) - leader.size, target - self.modifier)
-        )
-        hands = yield from together(
-            [by.dice(f"member.{number}", "Pool") for number, by in enumerate(rollers, 1)]
-        )
-        terms = []
+        helping = sum(by.size for by in rollers) - leader.size
+        roll.odds = Odds(success=odds.of_helped_pool(leader.size, helping, target - self.modifier))
+        hands = yield from together(pools_of(rollers, "member", "Pool"))
         for by, hand in zip(rollers, hands, strict=True):
-            if by is not leader:
-                passed = tuple(sorted(face for face in hand.faces if face in (1, 6)))
-                terms.append((sum(passed), f"from {by.name}"))
-                roll.parts.append(
-                    Part(
-                        who=by.name or "",
-                        total=sum(passed),
-                        faces=hand.faces,
-                        carried=passed,
-                        private=not by.public,
-                    )
-                )
-        faces = hands[next(at for at, by in enumerate(rollers) if by is leader)].faces
-        score = leader.score(self, target, faces, terms=terms)
+            if by is leader:
+                faces = hand.faces
+                continue
+            passed = tuple(sorted(face for face in hand.faces if face in (1, 6)))
+            share = Part(who=by.name or "", total=sum(passed), faces=hand.faces, carried=passed)
+            roll.parts.append(share.but(private=not by.public))
+        score = leader.score(self, target, faces, terms=[(it.total, f"from {it.who}") for it in roll.parts])
         roll.parts.append(leader.part(score, faces))
         roll.totals = [part.total for part in roll.parts]
         conclude(roll, score)

@@ -11,8 +11,9 @@ from engine.core.errors import Refused
 from engine.core.model import MAX_MEMBERS, Flag
 from engine.core.requests import Request, Rule, dice, offer, options, throw
 from engine.core.result import Draft
-from engine.games.sixes.pools import Pool, Stakes, Target, Task
-from engine.games.sixes.rolling import Key, Roller, SixesCall, conclude, team, untied
+from engine.games.sixes.pools import Pool
+from engine.games.sixes.rolling import Key, Roller, SixesCall, conclude, pools_of, team, untied
+from engine.games.sixes.targets import Stakes, Target, Task
 from engine.games.sixes.world import Sixes
 
 
@@ -94,19 +95,16 @@ class Coordinated(SixesCall):
         parts = [part.within(self) for part in self.parts]
         rollers = team(self, world, roll, parts, "Part")
         targets = [by.target(part, grades=part.broad) for by, part in zip(rollers, parts, strict=True)]
-        requests = [by.dice(f"part.{number}", "Part") for number, by in enumerate(rollers, 1)]
+        requests = pools_of(rollers, "part", "Part")
         inherited: list[int] = []
-        for number, (by, part, target, request) in enumerate(
-            zip(rollers, parts, targets, requests, strict=True), 1
-        ):
-            roll.target = target
-            thrown = (yield from throw(request)).faces
+        for at, by in enumerate(rollers):
+            number, roll.target = at + 1, targets[at]
+            thrown = (yield from throw(requests[at])).faces
             faces = yield from _swapped(by, number, thrown, inherited)
-            score = by.score(part, target, thrown, faces)
-            label = f"Grant {by.name} more time"
-            timely = (
-                not score.success and not score.fumble and (yield from offer(f"more_time.{number}", label))
-            )
+            score = by.score(parts[at], targets[at], thrown, faces)
+            timely = None
+            if not score.success and not score.fumble:
+                timely = yield from offer(f"more_time.{number}", f"Grant {by.name} more time")
             goes_on = (score.success or timely) and number < len(parts)
             inherited = sorted(face for face in faces if face in (1, 6)) if goes_on else []
             roll.parts.append(by.part(score, faces, inherited))
@@ -140,7 +138,8 @@ class Uncoordinated(SixesCall, Target):
             displaced = min(ones, by.size)
             request = by.dice(f"member.{index + 1}", "Attempt", displaced)
             thrown = (yield from throw(request)).faces if request.count else ()
-            score = by.score(self.pools[index].within(self), target, thrown, terms=[(displaced, "carried")])
+            stakes = self.pools[index].within(self)
+            score = by.score(stakes, target, thrown, terms=[(displaced, "from carried ones")])
             ones += thrown.count(1) - (ones > 0)
             last = score.success or len(roll.parts) + 1 == len(rollers)
             roll.parts.append(by.part(score, [*thrown, *[1] * displaced], [] if last else [1] * ones))

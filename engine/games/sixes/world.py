@@ -31,7 +31,8 @@ class Sixes(Cast):
     def frozen(self, call: Call) -> Self:
         """Every sheet is kept, since anybody may step in after a failure."""
         name = getattr(call, "project", None)
-        return self.but(projects=(self.project(name),) if name else ())
+        projects = (self.project(name),) if name else ()
+        return self.but(projects=projects, characters=() if call.kind == "free" else self.characters)
 
     def changed(self, effect: Effect, instead_of: Effect) -> tuple[Self, Effect]:
         by, sheet = effect.by - instead_of.by, self.find(effect.who)

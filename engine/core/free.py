@@ -1,0 +1,18 @@
+"""The part of a free roll that is alike in every game."""
+
+from engine.core import words
+from engine.core.game import Call
+from engine.core.requests import Rule, dice, throw
+from engine.core.result import Draft
+
+FREE_DICE = "dice"
+
+
+def added_up(call: Call, roll: Draft) -> Rule[tuple[int, ...]]:
+    """Take any dice and show their sum. Returns the faces, in which a game may see a critical."""
+    roll.title = "Free roll"
+    roll.show("total")
+    faces = (yield from throw(dice(FREE_DICE, "Dice", None))).faces
+    roll.total, working = words.add_up(faces, [(call.modifier, "modifier")])
+    roll.say(working, public=True)
+    return faces
