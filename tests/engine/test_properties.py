@@ -180,6 +180,21 @@ def test_a_roll_always_ends_and_cancelling_it_restores_the_sheets(seed):
     assert finished > 20
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_replaying_a_correction_that_changes_nothing_changes_nothing(seed):
+    random, evening = Random(seed), brawl()
+    evening.d6 = lambda: random.randint(1, 6)
+    for _ in range(150):
+        command = a_command(random, evening)
+        if "roll" not in command:
+            with suppress(Refused):
+                evening.apply(engine.parse_command(command))
+    before = evening.view()
+    evening.do("correct", roll=1, throw=0, die=0, face=3, mode="replay")
+    assert len(evening.rolls) > 10
+    assert evening.view() == before
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_a_replayed_correction_gives_the_game_in_which_the_right_face_was_thrown(seed):
     random = Random(seed)

@@ -6,6 +6,8 @@ from math import comb
 from engine.core.chance import ways_below
 from engine.core.result import Odds
 
+MAX_HELPING = 120  # with more helpers' dice, counting would hold up the table
+
 
 @lru_cache(maxsize=256)
 def of_pool(pool: int, target: int, requirement: int, criticals: bool) -> Odds:

@@ -98,7 +98,8 @@ class Collaborative(SixesCall, Target):
         roll, target = leader.roll, leader.target(self)
         roll.who, roll.target = leader.name, target
         helping = sum(by.size for by in rollers) - leader.size
-        roll.odds = Odds(success=odds.of_helped_pool(leader.size, helping, target - self.modifier))
+        if helping <= odds.MAX_HELPING:
+            roll.odds = Odds(success=odds.of_helped_pool(leader.size, helping, target - self.modifier))
         hands = yield from together(pools_of(rollers, "member", "Pool"))
         for by, hand in zip(rollers, hands, strict=True):
             if by is leader:
