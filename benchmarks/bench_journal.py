@@ -41,6 +41,7 @@ def fill(data: Path, rolls: int) -> None:
         context = engine.Context(lambda: 1, lambda: 1, alike, ThisEvening(store.journal, store.rolls, stamp))
         call = engine.apply(table.game, engine.parse_command({"do": "call", "call": CALL}), context)
         throw = engine.apply(call.state, engine.parse_command({"do": "throw", **THROW}), context)
+        view = engine.roll_view(throw.rolls[0], gm=True)
         numbers, evening = count(stamp.step + 1), 1
         with store.transaction():
             for roll_id in range(1, rolls + 1):
@@ -50,7 +51,7 @@ def fill(data: Path, rolls: int) -> None:
                     store.journal.play(
                         stamp, step.record, step.name, step.state, [step.rolls[0].but(id=roll_id)]
                     )
-                    store.journal.keep_reply(f"{hash(str(stamp.step)):x}", {"step": stamp.step})
+                    store.journal.keep_reply(f"{hash(str(stamp.step)):x}", {"roll": view})
     back_up(data, stamp.step)
 
 

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from table import statistics
-from table.campaign_file import CampaignFile
+from table import campaign_file, statistics
 from table.campaigns import Evening
 from table.errors import NotFound
 from table.labels import Sample
@@ -48,21 +47,17 @@ class Archive:
                 for one in store.campaigns.all()
             ]
 
-    def campaign_file(self, campaign: int) -> CampaignFile:
+    def export(self, campaign: int) -> tuple[str, bytes]:
+        """A campaign's name and its file."""
         store = self._store
         with store.turn():
             name = store.campaigns.get(campaign).name
             state = store.journal.game(campaign)
             evenings = [
-                (evening.date, store.rolls.latest(campaign, gm=True, evening=evening.id))
+                (evening.date, store.rolls.latest(campaign, gm=True, evening=evening.id)[::-1])
                 for evening in store.campaigns.evenings(campaign)
             ]
-        filed = [
-            {"date": date, "rolls": [{"at": entry.at, "roll": entry.roll} for entry in reversed(entries)]}
-            for date, entries in evenings
-            if entries
-        ]
-        return CampaignFile.model_validate({"name": name, "state": state, "evenings": filed})
+        return name, campaign_file.write(name, state, evenings)
 
     def statistics(self, evening: int | None = None) -> list[dict[str, Any]]:
         return statistics.by_colour(entry.roll for entry in self._entries(gm=True, evening=evening))
@@ -83,7 +78,8 @@ class Archive:
     def samples(self, evening: int) -> Iterator[Sample]:
         """The evening's throws that counted and still have their photos, oldest first."""
         for entry in reversed(self._entries(gm=True, evening=evening)):
-            for throw in entry.roll.throws if entry.roll.status != "cancelled" else ():
+            roll = entry.roll
+            for throw in roll.throws if roll.status != "cancelled" else ():
                 if throw.photo and (jpeg := self._photos.read(throw.photo)):
                     yield Sample(jpeg, self.reading(throw.photo), throw.dice)
 

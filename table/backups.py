@@ -8,7 +8,16 @@ from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 
-from table.database import BACKUPS, JOURNAL, backups, check_in_use, copy_database, inspect, is_damage
+from table.database import (
+    BACKUPS,
+    JOURNAL,
+    backups,
+    check_in_use,
+    copy_database,
+    inspect,
+    is_damage,
+    is_small,
+)
 from table.errors import CannotOpen
 from table.files import replacing, sole_use
 
@@ -31,7 +40,7 @@ def back_up(data: Path, step: int) -> None:
 
 
 class Backups:
-    """Backs up at once and then every quarter of an hour, off the path of play."""
+    """Backs up at the start, every quarter of an hour and at the end, off the path of play."""
 
     def __init__(
         self, data: Path, step: Callable[[], int], on_result: Callable[[OSError | sqlite3.Error | None], None]
@@ -50,16 +59,20 @@ class Backups:
         self._thread.join(1)  # a long copy can be abandoned: it is only a draft
 
     def _run(self) -> None:
-        while True:
-            try:
+        self._back_up()
+        while not self._stopping.wait(EVERY_S):
+            self._back_up()
+        self._back_up(only_if_small=True)
+
+    def _back_up(self, *, only_if_small: bool = False) -> None:
+        try:
+            if not only_if_small or is_small(self._data / JOURNAL):
                 back_up(self._data, self._step())
-            except (OSError, sqlite3.Error) as error:
-                log.warning("No backup was made: %s", error)
-                self._on_result(error)
-            else:
-                self._on_result(None)
-            if self._stopping.wait(EVERY_S):
-                return
+        except (OSError, sqlite3.Error) as error:
+            log.warning("No backup was made: %s", error)
+            self._on_result(error)
+        else:
+            self._on_result(None)
 
 
 def restore(data: Path) -> tuple[Path, Path]:

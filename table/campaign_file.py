@@ -1,21 +1,24 @@
 """A campaign as one JSON file: its sheets, settings, whatever is in progress, and every evening's rolls."""
 
 import datetime
+import json
 from collections import Counter
-from typing import Annotated, Any, Literal
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, StringConstraints, ValidationError
+from pydantic import AwareDatetime, BaseModel, ConfigDict, PlainValidator, ValidationError
 
 from engine import Roll, State, resume, state_view
+from engine.core.model import Name
 from table.errors import BadFile
+from table.journal import Packed
 from table.problems import explain
+from table.rolls import Entry
 
 FORMAT = "dicetray-campaign"
 VERSION = 1
-MOST_BYTES = 100_000_000
+MOST_BYTES = 200_000_000
 LAST_ROLL_ID = 10**9
-
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=80)]
 
 
 class _Model(BaseModel):
@@ -24,7 +27,8 @@ class _Model(BaseModel):
 
 class FiledRoll(_Model):
     at: AwareDatetime | None
-    roll: Roll
+    # Packed as each is read: a long campaign's rolls wouldn't fit in a Pi's memory as models.
+    roll: Annotated[Packed, PlainValidator(lambda roll: Packed.of(Roll.model_validate(roll)))]
 
 
 class FiledEvening(_Model):
@@ -33,11 +37,31 @@ class FiledEvening(_Model):
 
 
 class CampaignFile(_Model):
-    format: Literal["dicetray-campaign"] = "dicetray-campaign"
-    version: int = VERSION
+    format: str
+    version: int
     name: Name
     state: State
     evenings: tuple[FiledEvening, ...]
+
+
+def write(name: str, state: State, evenings: Iterable[tuple[str | None, Sequence[Entry]]]) -> bytes:
+    """The file, a roll to a line. Rolls are copied as they are stored, as parsing them all would be slow."""
+
+    def evening(date: str | None, entries: Sequence[Entry]) -> bytes:
+        rolls = (b'{"at":%b,"roll":%b}' % (_json(entry.at), entry.json) for entry in entries)
+        return b'{"date":%b,"rolls":[\n%b]}' % (_json(date), b",\n".join(rolls))
+
+    return b'{"format":%b,"version":%d,"name":%b,\n"state":%b,\n"evenings":[\n%b]}\n' % (
+        _json(FORMAT),
+        VERSION,
+        _json(name),
+        state.model_dump_json().encode(),
+        b",\n".join(evening(date, entries) for date, entries in evenings if entries),
+    )
+
+
+def _json(text: str | None) -> bytes:
+    return json.dumps(text, ensure_ascii=False).encode()
 
 
 def parse(given: dict[str, Any]) -> CampaignFile:
@@ -60,7 +84,7 @@ def parse(given: dict[str, Any]) -> CampaignFile:
         if times > 1 or not 0 < roll <= LAST_ROLL_ID:
             why = "is used twice" if times > 1 else "is out of range"
             raise BadFile(f"The campaign file can't be imported: the roll id {roll} {why}.")
-    waiting = {roll.id for roll in rolls if roll.status == "waiting"}
+    waiting = {roll.id for roll in rolls if roll.waiting}
     if waiting != {roll.id for roll in file.state.open}:
         raise BadFile(
             "The campaign file can't be imported: its state and its evenings differ on what is open."

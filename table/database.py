@@ -13,8 +13,9 @@ from table.files import replacing
 JOURNAL = "journal.sqlite3"
 BACKUPS = "backups"
 
-# A larger file would hold up the start. The first backup, made in the background, checks it instead.
-CHECKED_AT_START_BYTES = 8_000_000
+# Up to this size a journal is checked before the tray starts, and backed up as it stops. A larger one
+# would hold up both, so it relies on the backups made in the background, each of which checks it.
+SMALL_BYTES = 8_000_000
 
 
 def open_database(
@@ -50,9 +51,13 @@ def inspect(path: Path, newest: int = len(schema.MIGRATIONS)) -> int:
                 f"{path} has format {found}, from a newer release: this one reads up to format {newest}. "
                 "It has been left as it is. Upgrade dicetray."
             )
-        if path.stat().st_size <= CHECKED_AT_START_BYTES:
+        if is_small(path):
             _check(db)
     return found
+
+
+def is_small(path: Path) -> bool:
+    return path.stat().st_size <= SMALL_BYTES
 
 
 class Damaged(sqlite3.DatabaseError):
@@ -118,7 +123,7 @@ def _code(error: Exception) -> int:
 
 
 def _create(data: Path, migrations: Sequence[schema.Migration]) -> None:
-    if backups(data):
+    if backups(data) or (data / f"{JOURNAL}-wal").exists():
         raise Damaged("the file is missing")
     # Made aside, so that an empty or half-made journal always means damage.
     with replacing(data / JOURNAL) as draft, closing(_connect(draft, "mode=rwc")) as db:

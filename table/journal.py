@@ -8,7 +8,7 @@ import sqlite3
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from engine import Record, Roll, State, resume, roll_view
 from table import schema
@@ -31,6 +31,22 @@ class Stamp:
 
 def _pack(model: State | Roll) -> bytes:
     return zlib.compress(model.model_dump_json().encode())
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A roll, ready to be stored."""
+
+    id: int
+    waiting: bool
+    secret: bool
+    photos: tuple[str, ...]
+    blob: bytes
+
+    @classmethod
+    def of(cls, roll: Roll) -> Self:
+        photos = tuple(throw.photo for throw in roll.throws if throw.photo)
+        return cls(roll.id, roll.status == "waiting", roll_view(roll, gm=False) is None, photos, _pack(roll))
 
 
 class Journal:
@@ -65,15 +81,15 @@ class Journal:
         self._append(stamp, "play", record.model_dump_json(), name, parent, state)
         self._db.execute("DELETE FROM undone WHERE campaign = ?", (stamp.campaign,))
         for roll in rolls:
-            self.store_roll(stamp, roll)
+            self.store_roll(stamp, Packed.of(roll))
 
-    def store_roll(self, stamp: Stamp, roll: Roll) -> None:
+    def store_roll(self, stamp: Stamp, roll: Packed) -> None:
         """Make this the roll's present outcome. A roll belongs to the evening on which it last changed."""
         key = (stamp.campaign, roll.id)
         replaces = self._value("SELECT outcome FROM rolls WHERE campaign = ? AND id = ?", *key)
         outcome = self._db.execute(
             "INSERT INTO outcomes (step, roll, replaces, secret, packed) VALUES (?, ?, ?, ?, ?)",
-            (stamp.step, roll.id, replaces, roll_view(roll, gm=False) is None, _pack(roll)),
+            (stamp.step, roll.id, replaces, roll.secret, roll.blob),
         ).lastrowid
         self._db.execute(
             "INSERT INTO rolls (campaign, id, evening, first_step, at, outcome) VALUES (?, ?, ?, ?, ?, ?) "
@@ -81,7 +97,7 @@ class Journal:
             (*key, stamp.evening, stamp.step, stamp.at, outcome),
         )
         self._db.execute("UPDATE tray SET next_roll = max(next_roll, ?)", (roll.id + 1,))
-        photos = [(roll.id, throw.photo) for throw in roll.throws if throw.photo]
+        photos = [(roll.id, photo) for photo in roll.photos]
         self._db.executemany("UPDATE readings SET roll = ? WHERE photo = ?", photos)
 
     def undo_name(self, campaign: int) -> str | None:
@@ -131,11 +147,12 @@ class Journal:
         return self._state_after(step["id"]), records[::-1]
 
     def reply(self, request: str) -> dict[str, Any] | None:
-        text = self._value("SELECT json FROM replies WHERE request = ?", request)
-        return json.loads(text) if text else None
+        packed = self._value("SELECT packed FROM replies WHERE request = ?", request)
+        return json.loads(zlib.decompress(packed)) if packed else None
 
     def keep_reply(self, request: str, reply: dict[str, Any]) -> None:
-        self._db.execute("INSERT INTO replies VALUES (?, ?)", (request, json.dumps(reply)))
+        packed = zlib.compress(json.dumps(reply).encode())
+        self._db.execute("INSERT INTO replies VALUES (?, ?)", (request, packed))
 
     def _append(
         self,

@@ -4,7 +4,6 @@ import sqlite3
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from engine import Record, Roll, State, resume, roll_view
@@ -25,9 +24,13 @@ class Entry:
     at: str | None
     packed: bytes
 
-    @cached_property
+    @property
+    def json(self) -> bytes:
+        return zlib.decompress(self.packed)
+
+    @property
     def roll(self) -> Roll:
-        return Roll.model_validate_json(zlib.decompress(self.packed))
+        return Roll.model_validate_json(self.json)
 
     def view(self, *, gm: bool) -> dict[str, Any] | None:
         roll = self.roll

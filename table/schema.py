@@ -99,8 +99,8 @@ CREATE TABLE readings (
     roll INTEGER                    -- the last roll to have used its dice
 );
 
--- The reply to each request that carried an id.
-CREATE TABLE replies (request TEXT PRIMARY KEY, json TEXT NOT NULL)
+-- The reply to each request that carried an id: JSON, zlib-compressed.
+CREATE TABLE replies (request TEXT PRIMARY KEY, packed BLOB NOT NULL)
 """
 
 

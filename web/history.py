@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from pydantic import BaseModel, Field
 
 from engine import State
+from engine.core.model import Name
 from table import campaign_file
 from table.labels import zipped_folder
 from table.rolls import LAST_ID
@@ -18,28 +19,27 @@ from table.table import Table
 from web.access import gm_only, sees_secrets
 from web.requests import Fields, query, write
 
-Id = Annotated[int, Field(ge=0, le=LAST_ID)]
+Whole = Annotated[int, Field(ge=0, le=LAST_ID)]
 EVENING = f"/evenings/<int(max={LAST_ID}):evening>"
 CAMPAIGN = f"/campaigns/<int(max={LAST_ID}):campaign>"
-MOST_ROLLS = 100_000
 
 
 class Filter(BaseModel):
-    evening: Id | None = None
+    evening: Whole | None = None
 
 
 class Page(Filter):
-    limit: int = Field(default=50, ge=0, le=MOST_ROLLS)
-    before: Id = LAST_ID
+    limit: Whole = 50
+    before: Whole = LAST_ID
 
 
 class NewCampaign(Fields):
-    name: campaign_file.Name
+    name: Name
     game: str = "nanochrome"
 
 
 class Renaming(Fields):
-    name: campaign_file.Name | None = None
+    name: Name | None = None
 
 
 def history_routes(table: Table) -> Blueprint:
@@ -125,9 +125,9 @@ def campaign_routes(table: Table) -> Blueprint:
     @blueprint.get(f"{CAMPAIGN}/export")
     @gm_only
     def export(campaign: int) -> ResponseReturnValue:
-        file = table.archive.campaign_file(campaign)
-        name = re.sub(r"\W+", "-", file.name).strip("-") or "campaign"
-        return _download(file.model_dump_json().encode(), f"{name}.json", "application/json")
+        name, content = table.archive.export(campaign)
+        stem = re.sub(r"\W+", "-", name).strip("-") or "campaign"
+        return _download(content, f"{stem}.json", "application/json")
 
     @blueprint.post("/campaigns/import")
     def import_file() -> ResponseReturnValue:

@@ -28,11 +28,14 @@ class Server:
             channel_timeout=30,
             channel_request_lookahead=1,  # lets a stream see that its page has gone
             outbuf_high_watermark=256 * 1024,
-            max_request_body_size=app.config["MAX_CONTENT_LENGTH"] * 2,  # so that ours is the refusal sent
+            max_request_body_size=app.config["MAX_CONTENT_LENGTH"] + 10**7,  # ours is the clearer refusal
             ident="dicetray",
         )
-        self.port = int(self._server.socket.getsockname()[1])
         self._thread = threading.Thread(target=self._server.run, name="http", daemon=True)
+
+    @property
+    def port(self) -> int:
+        return int(self._server.effective_port)
 
     def start(self) -> None:
         self._thread.start()

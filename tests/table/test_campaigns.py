@@ -50,7 +50,8 @@ def test_each_campaign_keeps_its_own_game_rolls_and_undo(tray):
     ("path", "body", "status", "cause"),
     [
         ("campaigns", {"name": " "}, 400, "name"),
-        ("campaigns", {"name": "x" * 81}, 400, "80"),
+        ("campaigns", {"name": "x" * 61}, 400, "60"),
+        ("campaigns", {"name": "two\nlines"}, 400, "one line"),
         ("campaigns", {"name": "New", "game": "chess"}, 400, "chess"),
         ("campaigns/9", {}, 404, "no campaign 9"),
     ],
