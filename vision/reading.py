@@ -11,7 +11,7 @@ Picture = NDArray[Any]
 Rgb = tuple[int, int, int]
 
 Reason = Literal[
-    "unclear_face", "no_plain_face", "cocked", "stacked", "cut_off", "maybe_no_die", "maybe_a_die"
+    "unclear_face", "no_plain_face", "cocked", "stacked", "cut_off", "maybe_no_die", "maybe_a_die", "knocked"
 ]
 
 EXPLANATIONS: dict[Reason, str] = {
@@ -22,6 +22,7 @@ EXPLANATIONS: dict[Reason, str] = {
     "cut_off": "it is cut off by the edge of the picture",
     "maybe_no_die": "it may not be a die",
     "maybe_a_die": "there may be one more die",
+    "knocked": "it may be an earlier die that was knocked over",
 }
 
 

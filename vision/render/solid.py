@@ -1,4 +1,4 @@
-"""Casts rays at one die. Vectors are columns, in the die's own frame, where its faces are 1 from the centre."""
+"""Casts rays at one die. Vectors are columns in the die's own frame, with its faces 1 from the centre."""
 
 from dataclasses import dataclass
 
@@ -128,7 +128,7 @@ def _normals(style: Style, points: Field) -> Field:
     flat = _axes(style).T @ (np.sign(along) * np.maximum(np.abs(along) - (1 - style.rounding), 0))
     flat /= np.sqrt((flat * flat).sum(0)) + 1e-6
     radius = np.sqrt((points * points).sum(0))
-    ground = np.clip((radius - style.ball) * 14 + 1, 0, 1)
+    ground = np.clip((radius - style.ball) * 14 + 1, 0.001, 1)
     normals: Field = flat + (points / radius - flat) * ground
     return normals
 

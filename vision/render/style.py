@@ -141,5 +141,5 @@ def _any_ink(rng: Generator, body: Field) -> Field:
             ink = hsv(rng.uniform(0.05, 0.15), rng.uniform(0.35, 0.85), rng.uniform(0.6, 1))
         else:
             ink = any_colour(rng)
-        if abs((ink - body) @ _LUMA) > 0.22 or np.linalg.norm(ink - body) > 0.6:
+        if abs((ink - body) @ _LUMA) > 0.26 or np.linalg.norm(ink - body) > 0.65:
             return ink

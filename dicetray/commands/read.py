@@ -1,0 +1,102 @@
+"""`dicetray read`: the dice in picture files."""
+
+import json
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import click
+from PIL import Image
+
+from vision.annotate import annotated
+from vision.pictures import PictureError, load, pictures_in
+from vision.reader import Reader
+from vision.reading import Picture
+
+_MANY = 8
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each picture.")
+@click.option(
+    "--annotate",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Save a copy of each picture there, with its dice marked.",
+)
+@click.argument("pictures", nargs=-1, required=True, metavar="PICTURE...")
+def read(as_json: bool, annotate: Path | None, pictures: tuple[str, ...]) -> None:
+    """Read the dice in pictures, or in folders of pictures."""
+    files = [file for given in pictures for file in _files(given)]
+    reader, failed = Reader(), False
+    width = max(len(name) for name in ["Picture", *files])
+    if not as_json:
+        click.echo(f"{'Picture':{width}}  Dice  Total  Sure  Faces")
+    for file in _with_progress(files):
+        line = _read(reader, file, annotate)
+        failed |= "error" in line
+        name = click.format_filename(file)
+        click.echo(json.dumps(line) if as_json else f"{name:{width}}  {_in_words(line)}")
+    sys.exit(int(failed))
+
+
+def _files(given: str) -> list[str]:
+    """A folder's pictures, or else the name as given, which `_read` will explain if it is no use."""
+    try:
+        return [str(path) for path in pictures_in(Path(given))] or [given]
+    except OSError:
+        return [given]
+
+
+def _with_progress(files: list[str]) -> Iterator[str]:
+    if len(files) < _MANY or not sys.stderr.isatty():
+        yield from files
+        return
+    bar: Iterable[str]
+    with click.progressbar(files, file=sys.stderr, show_pos=True) as bar:
+        yield from bar
+
+
+def _read(reader: Reader, file: str, annotate: Path | None) -> dict[str, Any]:
+    try:
+        picture = load(file)
+    except PictureError as error:
+        return {"file": file, "error": str(error)}
+    began = time.perf_counter()
+    reading = reader.read(picture)
+    ms = round((time.perf_counter() - began) * 1000, 1)
+    if annotate:
+        _save(annotated(picture, reading), annotate, Path(file).stem)
+    if sys.stderr.isatty():
+        click.echo("\r\033[K", err=True, nl=False)  # the progress bar makes way for the line
+    return {"file": file, **reading.to_json(), "ms": ms}
+
+
+def _save(picture: Picture, folder: Path, stem: str) -> None:
+    """Save under a free name: the folder may hold the original, or another picture of that name."""
+    names = (folder / (f"{stem}.jpg" if n == 1 else f"{stem}-{n}.jpg") for n in count(1))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(picture[..., ::-1]).save(
+            next(name for name in names if not name.exists()), quality=90
+        )
+    except OSError as error:
+        raise click.ClickException(f"Can't save a picture in {folder}: {error}") from error
+
+
+def _in_words(line: dict[str, Any]) -> str:
+    if "error" in line:
+        return f"error: {line['error']}"
+    dice = line["dice"]
+    faces = [
+        f"[{die['face']} {die['colour']}]" if index == line["damage_die"] else str(die["face"])
+        for index, die in enumerate(dice)
+    ]
+    doubts = "".join(f"; at {doubt['x']}, {doubt['y']} {doubt['why']}" for doubt in line["doubts"])
+    total = sum(die["face"] for die in dice)
+    return (
+        f"{len(dice):4}  {total:5}  {'yes' if line['sure'] else 'no':4}  {' '.join(faces) or 'none'}{doubts}"
+    )

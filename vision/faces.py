@@ -1,0 +1,127 @@
+"""Takes a close look at a candidate: whether it is a die, its face, exactly where it is, and its colour."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from vision.finder import Candidate, Pyramid
+from vision.nets import Net
+from vision.reading import Picture
+
+CROP_SIDE = 48
+CROP_EDGES = 1.8
+BODY_SIDE = 24
+CLASSES = 8  # not a die, the faces 1 to 6, and a die with no plain face
+CONTRAST_FLOOR = 0.02
+
+# Turns in degrees, and zooms. The turns are small because, under a tilted camera, up tells top from side.
+_SECOND_LOOK = (27, 1.0)
+_FURTHER_LOOKS = ((-27, 1.0), (-10, 0.88), (12, 1.14), (0, 1.0))
+_BEYOND_DOUBT = 0.98
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """What the face reader made of one crop."""
+
+    x: float
+    y: float
+    size: float
+    chances: NDArray[Any]  # one for each class
+    lean: NDArray[Any]  # where the face points, across and down the picture; zero is straight at the camera
+    crop: Picture
+    body: NDArray[Any]  # logits of which parts of the crop are the top face, less its pips
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    """Everything seen at one place: the finder's score and the face reader's looks."""
+
+    x: float
+    y: float
+    size: float
+    score: float
+    looks: tuple[Look, ...]
+
+    @cached_property
+    def chances(self) -> NDArray[Any]:
+        mean: NDArray[Any] = np.mean([look.chances for look in self.looks], 0)
+        return mean
+
+    @property
+    def lean(self) -> NDArray[Any]:
+        mean: NDArray[Any] = np.mean([look.lean for look in self.looks], 0)
+        return mean
+
+    @property
+    def face(self) -> int:
+        return int(self.chances[1:7].argmax()) + 1
+
+    @property
+    def confidence(self) -> float:
+        return float(self.chances[self.face])
+
+    @property
+    def being_a_die(self) -> float:
+        return 1 - float(self.chances[0])
+
+    @property
+    def standing(self) -> float:
+        """How far both nets believe in it."""
+        return self.being_a_die * min(1, 0.35 + self.score)
+
+    @property
+    def counts(self) -> bool:
+        return self.standing > 0.5
+
+
+def examine(net: Net, pyramid: Pyramid, candidate: Candidate) -> Sighting:
+    """Look at least twice at anything like a die, and more often unless both looks agree beyond doubt."""
+    first = look(net, pyramid, candidate.x, candidate.y, candidate.size)
+    if first.chances[0] > _BEYOND_DOUBT:
+        return Sighting(candidate.x, candidate.y, candidate.size, candidate.score, (first,))
+    turn, zoom = _SECOND_LOOK
+    second = look(net, pyramid, first.x, first.y, first.size * zoom, turn)
+    x, y, size = (first.x + second.x) / 2, (first.y + second.y) / 2, (first.size + second.size) / 2
+    looks = [first, second]
+    if np.minimum(first.chances, second.chances).max() < _BEYOND_DOUBT:
+        looks += [look(net, pyramid, x, y, size * zoom, turn) for turn, zoom in _FURTHER_LOOKS]
+    return Sighting(x, y, size, candidate.score, tuple(looks))
+
+
+def look(net: Net, pyramid: Pyramid, x: float, y: float, size: float, turn: float = 0) -> Look:
+    """Look at one place, through a crop turned by `turn` degrees."""
+    cosine, sine = math.cos(math.radians(turn)), math.sin(math.radians(turn))
+    turning = np.array([[cosine, -sine], [sine, cosine]])
+    level, scale = pyramid.at_least(32 / size)
+    # Cut at twice the size and halved, as in training.
+    axes = turning * (size * scale * CROP_EDGES / (2 * CROP_SIDE))
+    corner = (np.array([x, y]) + 0.5) * scale - 0.5 - axes.sum(1) * (CROP_SIDE - 0.5)
+    large = cv2.warpAffine(
+        level,
+        np.column_stack([axes, corner]),
+        (2 * CROP_SIDE, 2 * CROP_SIDE),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    crop = cv2.resize(large, (CROP_SIDE, CROP_SIDE), interpolation=cv2.INTER_AREA)
+    values = cv2.dnn.blobFromImage(crop, 1 / 255)
+    # One crop at a time: OpenCV lays the net out afresh whenever the batch's size changes.
+    answer = net((values - values.mean()) / (values.std() + CONTRAST_FLOOR))[0]
+    logits, shift, log_size, lean, body = np.split(answer, np.cumsum([CLASSES, 2, 1, 2]))
+    chances = np.exp(logits - logits.max())
+    across, down = turning @ np.clip(shift, -0.4, 0.4) * size
+    return Look(
+        x=float(x + across),
+        y=float(y + down),
+        size=size * math.exp(np.clip(log_size[0], -0.5, 0.5)),
+        chances=chances / chances.sum(),
+        lean=turning @ lean,
+        crop=crop,
+        body=body.reshape(BODY_SIDE, BODY_SIDE),
+    )

@@ -1,0 +1,62 @@
+"""Finds where top faces may be. It would rather offer too many: the face reader has the last word."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from vision.nets import Net
+from vision.reading import Picture
+
+CELL = 4
+USUAL_SIZE = 28
+_FAINTEST = 0.12
+_MOST = 150
+
+
+@dataclass(frozen=True)
+class Candidate:
+    x: float
+    y: float
+    size: float
+    score: float
+
+
+class Pyramid:
+    """A picture and its halvings, each made when first needed."""
+
+    def __init__(self, picture: Picture) -> None:
+        self._levels = [picture]
+        self.height, self.width = picture.shape[:2]
+
+    def at_least(self, scale: float) -> tuple[Picture, float]:
+        """The smallest level that has at least this scale, and its scale."""
+        wanted = int(min(max(-math.log2(scale), 0), math.log2(min(self.height, self.width))))
+        while len(self._levels) <= wanted:
+            last = self._levels[-1]
+            even = last[: len(last) // 2 * 2, : last.shape[1] // 2 * 2]
+            self._levels.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+        return self._levels[wanted], 0.5**wanted
+
+
+def find(net: Net, pyramid: Pyramid, scale: float) -> list[Candidate]:
+    """Candidates at one scale, which shows the dice that it makes about 12 to 64 pixels wide."""
+    level, level_scale = pyramid.at_least(scale)
+    width, height = (max(16, round(side * scale / 16) * 16) for side in (pyramid.width, pyramid.height))
+    output = net(cv2.dnn.blobFromImage(cv2.resize(level, (width, height)), 1 / 255))[0]
+    # Each of the net's cells answers for its four quarters.
+    maps = output.reshape(4, 2, 2, height // 8, width // 8).transpose(0, 3, 1, 4, 2)
+    logit, across, down, log_size = maps.reshape(4, height // CELL, width // CELL)
+    peaks = (logit >= cv2.dilate(logit, np.ones((3, 3)))) & (logit > math.log(_FAINTEST / (1 - _FAINTEST)))
+    x_step, y_step = level.shape[1] / width / level_scale, len(level) / height / level_scale
+    found = [
+        Candidate(
+            x=float(column + 0.5 + 2 * across[row, column]) * CELL * x_step - 0.5,
+            y=float(row + 0.5 + 2 * down[row, column]) * CELL * y_step - 0.5,
+            size=math.exp(min(log_size[row, column], 2)) * USUAL_SIZE * math.sqrt(x_step * y_step),
+            score=1 / (1 + math.exp(-logit[row, column])),
+        )
+        for row, column in np.argwhere(peaks)
+    ]
+    return sorted(found, key=lambda candidate: -candidate.score)[:_MOST]

@@ -1,0 +1,91 @@
+"""Reads the dice in a picture."""
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+from vision import colour
+from vision.doubts import doubts_about
+from vision.faces import Sighting, examine
+from vision.finder import Candidate, Pyramid, find
+from vision.nets import MODELS, Net
+from vision.reading import Die, Picture, Reading
+
+_FIRST_SIDE = 704  # the long side at which a picture is searched first
+_COARSER = 3.5
+_SIZE_WHEN_KNOWN = 19
+_TOO_SMALL = 15  # the finder starts to miss dice of fewer pixels than this
+
+
+class Reader:
+    """Holds the nets. They keep state while they run, so each thread needs a reader of its own."""
+
+    def __init__(self, models: Path = MODELS) -> None:
+        self._finder, self._faces = Net("finder", models), Net("faces", models)
+
+    def read(self, picture: Picture, die_size: float | None = None) -> Reading:
+        """Read a picture. A `die_size` in pixels saves time; dice 0.7 to 3 times as large are still found."""
+        pyramid = Pyramid(picture)
+        if die_size:
+            sightings = self._sight(
+                pyramid, find(self._finder, pyramid, min(1.5, _SIZE_WHEN_KNOWN / die_size))
+            )
+        else:
+            sightings = self._search(pyramid)
+        counted = sorted((s for s in sightings if s.counts), key=lambda s: (s.y, s.x))
+        dice, damage_die = colour.grouped([_die(sighting) for sighting in counted])
+        dropped = [sighting for sighting in sightings if not sighting.counts]
+        return Reading(dice, damage_die, doubts_about(counted, dropped, pyramid.width, pyramid.height))
+
+    def _search(self, pyramid: Pyramid) -> list[Sighting]:
+        """Look for dice of any size."""
+        long_side = max(pyramid.width, pyramid.height)
+        first = scale = min(1.5, _FIRST_SIDE / long_side)
+        candidates = []
+        while min(pyramid.width, pyramid.height) * scale >= 40:
+            candidates += find(self._finder, pyramid, scale)
+            scale /= _COARSER
+        sightings = self._sight(pyramid, candidates)
+        smallest = min((sighting.size for sighting in sightings if sighting.counts), default=0)
+        if first < 1 and smallest * first < _TOO_SMALL:
+            sightings = self._sight(pyramid, find(self._finder, pyramid, min(1, first * 2)), sightings)
+        return sightings
+
+    def _sight(
+        self, pyramid: Pyramid, candidates: Sequence[Candidate], known: Sequence[Sighting] = ()
+    ) -> list[Sighting]:
+        """Examine each place once, the likeliest first."""
+        sightings = list(known)
+        for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
+            if not any(_same(candidate, other) and other.being_a_die > 0.9 for other in sightings):
+                sightings.append(examine(self._faces, pyramid, candidate))
+        kept: list[Sighting] = []
+        for sighting in sorted(sightings, key=lambda sighting: -sighting.standing):
+            if not any(_same(sighting, other) for other in kept):
+                kept.append(sighting)
+        # Dice in a square tray can pass for one large die, and a large die's pips for small dice.
+        certain = [s for s in kept if s.counts and s.confidence > 0.9]
+        kept = [
+            large
+            for large in kept
+            if not any(_within(s, large) and (s.face > 1 or s.standing > large.standing) for s in certain)
+        ]
+        return [small for small in kept if not any(s.counts and _within(small, s) for s in kept)]
+
+
+def _same(one: Candidate | Sighting, other: Sighting) -> bool:
+    small, large = sorted((one.size, other.size))
+    return large < 2 * small and math.dist((one.x, one.y), (other.x, other.y)) < 0.5 * large
+
+
+def _within(small: Sighting, large: Sighting) -> bool:
+    return (
+        large.size >= 2 * small.size and math.dist((small.x, small.y), (large.x, large.y)) < 0.9 * large.size
+    )
+
+
+def _die(sighting: Sighting) -> Die:
+    rgb = colour.body_colour(sighting.looks)
+    return Die(
+        sighting.x, sighting.y, sighting.size, sighting.face, sighting.confidence, rgb, colour.name(rgb)
+    )

@@ -1,0 +1,69 @@
+"""What lamps, lenses, sensors and compression do to a picture."""
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.reading import Picture
+from vision.render.noise import clouds, log_uniform
+from vision.render.solid import Lamp, Light
+
+
+def any_light(rng: Generator) -> Light:
+    ambient, count = rng.uniform(0.15, 0.8), int(rng.integers(1, 4))
+    lamps = []
+    for share in rng.dirichlet(np.ones(count)):
+        slant, bearing = log_uniform(rng, 0.12, 2.5), rng.uniform(0, 2 * np.pi)
+        warmth, power = rng.normal(0, 0.1), share * (1.1 - ambient) * min(np.hypot(1, slant), 1.8)
+        direction = (slant * np.cos(bearing), slant * np.sin(bearing), -1.0)
+        lamps.append(Lamp(direction, (power * (1 - warmth), power, power * (1 + warmth))))
+    return Light(tuple(lamps), ambient, rng.uniform(0, 0.75), log_uniform(rng, 0.02, 0.3))
+
+
+def photographed(rng: Generator, picture: Picture, die_size: float) -> Picture:
+    """The picture as some camera would take it. Blur stays within what leaves dice of this size legible."""
+    image = _defocused(rng, _lit(rng, picture), die_size)
+    shape = image.shape[:2]
+    if rng.random() < 0.4:
+        soft = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.7, 2.5))
+        image += (image - soft) * rng.uniform(0.2, 1.3)
+    if rng.random() < 0.6:
+        grain = rng.uniform(1, 2)
+        image += np.dstack([clouds(rng, shape, grain)] * 3) * (image.mean() * log_uniform(rng, 0.005, 0.07))
+    taken = np.clip(image, 0, 255).astype(np.uint8)
+    if rng.random() < 0.8:
+        jpeg = cv2.imencode(".jpg", taken, [cv2.IMWRITE_JPEG_QUALITY, int(rng.uniform(35, 96))])[1]
+        return cv2.imdecode(jpeg, cv2.IMREAD_COLOR)
+    return taken
+
+
+def _lit(rng: Generator, picture: Picture) -> Picture:
+    shape = picture.shape[:2]
+    light = np.exp(clouds(rng, shape, 130) * rng.uniform(0, 0.25))
+    if rng.random() < 0.25:  # the shadow of a hand, a wall or a window frame
+        edge = np.clip(clouds(rng, shape, rng.uniform(50, 160)) * log_uniform(rng, 2, 30), 0, 1)
+        light *= 1 - edge * rng.uniform(0.2, 0.7)
+    exposure = np.exp(rng.normal(0, 0.25)) * rng.choice([1, 0.35, 1.8], p=[0.8, 0.12, 0.08])
+    cast = np.exp(rng.normal(0, 0.12) * np.array([-1, 0, 1]) + rng.normal(0, 0.04, 3)) * exposure
+    image: Picture = cv2.merge([picture[..., k] * light * np.float32(cast[k]) for k in range(3)])
+    if rng.random() < 0.2:  # bloom
+        image += cv2.blur(np.maximum(image - 200, 0), (7, 7)) * rng.uniform(0.2, 1)
+    if rng.random() < 0.2:  # haze
+        image += (image.mean() - image) * rng.uniform(0, 0.45)
+    return np.minimum(image, 290)
+
+
+def _defocused(rng: Generator, image: Picture, die_size: float) -> Picture:
+    kind = rng.random()
+    if kind < 0.1:  # shake
+        path = np.zeros((15, 15), np.float32)
+        reach, bearing = min(7, die_size * rng.uniform(0.03, 0.11)), rng.uniform(0, np.pi)
+        x, y = round(reach * np.cos(bearing)), round(reach * np.sin(bearing))
+        cv2.line(path, (7 - x, 7 - y), (7 + x, 7 + y), (1,))
+        image = cv2.filter2D(image, -1, path / path.sum())
+    elif kind < 0.3:  # fewer pixels than it seems
+        shrink = min(1, rng.uniform(18, 32) / die_size)
+        small = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+        return cv2.resize(small, image.shape[1::-1], interpolation=cv2.INTER_CUBIC)
+    sigma = die_size * rng.uniform(0.02, 0.052) if kind > 0.82 else rng.uniform(0.25, 0.45 + die_size / 100)
+    return cv2.GaussianBlur(image, (0, 0), sigma)

@@ -1,0 +1,102 @@
+"""Compares readings with labels, and draws the misses."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import cv2
+import numpy as np
+
+from vision.labels import LabelledDie, LabelledPicture
+from vision.reading import Die, Picture, Reading
+
+_NEAR = 0.6  # edges between a labelled die and the die read there
+_TILE, _CAPTION, _ACROSS = 176, 36, 8
+
+
+@dataclass(frozen=True)
+class Miss:
+    die: LabelledDie | Die
+    what: str
+
+
+def judge(labelled: LabelledPicture, reading: Reading, *, colours: bool) -> tuple[Counter[str], list[Miss]]:
+    """What to count for one picture, and each die that went wrong. `colours` scores the grouping too."""
+    read_as = _pair_up(labelled.dice, reading.dice)
+    misses = [
+        Miss(die, f"ghost {die.face}") for n, die in enumerate(reading.dice) if n not in read_as.values()
+    ]
+    counts = Counter(pictures=1, ghosts=len(misses))
+    for n, die in enumerate(labelled.dice):
+        if die.face is None:
+            continue
+        face = reading.dice[read_as[n]].face if n in read_as else None
+        counts.update(dice=1, right=face == die.face)
+        if face != die.face:
+            misses.append(Miss(die, f"{die.face} read as {face}" if face else f"{die.face} missed"))
+    all_readable = counts["dice"] == len(labelled.dice)
+    counts.update(
+        exact=not misses, silent=bool(misses) and reading.sure, asked=all_readable and not reading.sure
+    )
+    if (odd := labelled.odd_die) is not None:
+        found = odd in read_as and read_as[odd] == reading.damage_die
+        counts.update(odd=1, odd_found=found)
+        misses += [] if found else [Miss(labelled.dice[odd], "damage die missed")]
+    for a, b in combinations(read_as, 2) if colours else ():
+        together = reading.dice[read_as[a]].group == reading.dice[read_as[b]].group
+        if labelled.dice[a].colour == labelled.dice[b].colour:
+            counts.update(alike=1, grouped=together)
+        else:
+            counts.update(unlike=1, split=not together)
+    return counts, misses
+
+
+def figures(counts: Counter[str]) -> dict[str, tuple[int, int]]:
+    """Each figure as so many out of so many."""
+    pairs = {
+        "dice right": (counts["right"], counts["dice"] + counts["ghosts"]),
+        "pictures exact": (counts["exact"], counts["pictures"]),
+        "silently wrong": (counts["silent"], counts["pictures"]),
+        "asked": (counts["asked"], counts["pictures"]),
+        "damage die": (counts["odd_found"], counts["odd"]),
+        "alike grouped": (counts["grouped"], counts["alike"]),
+        "unlike split": (counts["split"], counts["unlike"]),
+    }
+    return {name: (int(part), whole) for name, (part, whole) in pairs.items() if whole}
+
+
+def tile(picture: Picture, miss: Miss, name: str) -> Picture:
+    """A close-up of a miss, captioned."""
+    scale = miss.die.size * 2.4 / _TILE
+    move = np.array([[scale, 0, miss.die.x - scale * _TILE / 2], [0, scale, miss.die.y - scale * _TILE / 2]])
+    drawn = cv2.warpAffine(
+        picture, move, (_TILE, _TILE + _CAPTION), flags=cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
+    )
+    drawn[_TILE:] = 0
+    for row, text in enumerate((miss.what, name.encode("ascii", "replace").decode()[-25:])):
+        corner = (3, _TILE + 14 + 16 * row)
+        cv2.putText(drawn, text, corner, cv2.FONT_HERSHEY_SIMPLEX, 0.4, (255, 255, 255), 1, cv2.LINE_AA)
+    return drawn
+
+
+def sheet(tiles: Sequence[Picture]) -> Picture:
+    across = min(_ACROSS, len(tiles))
+    padded = [*tiles, *[np.zeros_like(tiles[0])] * (-len(tiles) % across)]
+    return np.vstack([np.hstack(padded[start : start + across]) for start in range(0, len(padded), across)])
+
+
+def _pair_up(labelled: Sequence[LabelledDie], read: Sequence[Die]) -> dict[int, int]:
+    """For each labelled die that was found, the index of the die read there."""
+    gaps = {
+        (n, m): math.hypot(label.x - die.x, label.y - die.y) / label.size
+        for n, label in enumerate(labelled)
+        for m, die in enumerate(read)
+    }
+    read_as: dict[int, int] = {}
+    while gaps and min(gaps.values()) <= _NEAR:
+        n, m = min(gaps, key=gaps.__getitem__)
+        read_as[n] = m
+        gaps = {pair: gap for pair, gap in gaps.items() if pair[0] != n and pair[1] != m}
+    return read_as

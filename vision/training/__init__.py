@@ -1,0 +1,1 @@
+"""Trains the finder and the face reader. Only this package needs the `train` extra."""

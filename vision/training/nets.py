@@ -1,0 +1,71 @@
+"""The two nets. They use only operators that every supported OpenCV runs correctly."""
+
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from vision.faces import BODY_SIDE, CLASSES, CROP_SIDE
+
+
+def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Module:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, kernel, stride, int(kernel == 3), bias=False),
+        nn.BatchNorm2d(outputs),
+        nn.ReLU(),
+    )
+
+
+class _Residual(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.steps = nn.Sequential(
+            _conv(width, width), nn.Conv2d(width, width, 3, 1, 1, bias=False), nn.BatchNorm2d(width)
+        )
+
+    def forward(self, x: Tensor) -> Any:
+        return torch.relu(x + self.steps(x))
+
+
+class FinderNet(nn.Module):
+    """For each 4×4 cell of a picture: the logit of a top face's centre, its offset, and its log size."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        # Whole 4×4 patches first: OpenCV spends most of its time on layers with many pixels.
+        self.fine = nn.Sequential(_conv(3, 24, 4, kernel=4), _conv(24, 48, 2), _conv(48, 48))
+        self.coarse = nn.Sequential(
+            _conv(48, 64, 2),
+            _Residual(64),
+            _conv(64, 64),
+            _conv(64, 48, kernel=1),
+            nn.Upsample(scale_factor=2),
+        )
+        # Each 8×8 cell answers for its four quarters, so that small dice that touch stay apart.
+        self.head = nn.Sequential(_conv(96, 48, kernel=1), _conv(48, 48), nn.Conv2d(48, 16, 1))
+        nn.init.constant_(self.head[-1].bias[:4], -4)
+
+    def forward(self, x: Tensor) -> Any:
+        fine = self.fine(x)
+        return self.head(torch.cat([fine, self.coarse(fine)], 1))
+
+
+class FaceNet(nn.Module):
+    """For a crop: class logits, the centre's offset, the log size, the lean, and the top face's body."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(_conv(3, 24, 2), _conv(24, 24), _conv(24, 48, 2), _Residual(48))
+        self.body = nn.ConvTranspose2d(48, 1, 2, 2)
+        self.coarse = nn.Sequential(_conv(48, 80, 2), _Residual(80), _conv(80, 112, 2), _conv(112, 128))
+        self.head = nn.Sequential(
+            nn.Conv2d(128, 128, CROP_SIDE // 16),
+            nn.BatchNorm2d(128),
+            nn.ReLU(),
+            nn.Conv2d(128, CLASSES + 5, 1),
+        )
+
+    def forward(self, x: Tensor) -> Any:
+        fine = self.fine(x)
+        answers = self.head(self.coarse(fine)).reshape(-1, CLASSES + 5)
+        return torch.cat([answers, self.body(fine).reshape(-1, BODY_SIDE**2)], 1)

@@ -1,0 +1,17 @@
+"""How a training scene is labelled.
+
+A scene is a square picture with a fourth channel that marks the bodies of top faces, and a table with a
+row for each thing in it.
+"""
+
+SIDE = 192
+ROWS = 16
+X, Y, SIZE, KIND, LEAN_X, LEAN_Y, RENDERED = range(7)
+COLUMNS = 7
+
+# KIND is a face from 1 to 6, or one of these. Unused rows have a SIZE of 0.
+NOT_A_DIE = 0
+NO_PLAIN_FACE = 7
+UNJUDGED = -1  # a die for the finder, but too borderline to teach the face reader
+
+SMALLEST, LARGEST = 11, 66  # the die sizes that the finder learns, in pixels

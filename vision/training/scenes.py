@@ -1,0 +1,204 @@
+"""Makes labelled training scenes: rendered dice, real dice, and things that are neither."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+
+from vision.reading import Picture
+from vision.render import lens
+from vision.render.backdrop import any_surface, felt
+from vision.render.noise import Field, log_uniform
+from vision.render.scene import Placed, View, draw_die, draw_shadow, far_to_near
+from vision.render.shapes import CUBE, UP, resting, turned
+from vision.render.style import Style, any_polyhedron, any_style, with_emblem
+from vision.training import clutter
+from vision.training.photos import Photo, cut, pick
+from vision.training.rows import (
+    COLUMNS,
+    KIND,
+    LARGEST,
+    NO_PLAIN_FACE,
+    NOT_A_DIE,
+    ROWS,
+    SIDE,
+    SIZE,
+    SMALLEST,
+    UNJUDGED,
+    X,
+    Y,
+)
+
+
+@dataclass(frozen=True)
+class Materials:
+    photos: Sequence[Photo] = ()
+    backdrops: Sequence[Photo] = ()
+    fonts: Sequence[Path] = ()
+
+
+class SceneMaker:
+    def __init__(self, rng: Generator, materials: Materials) -> None:
+        self._rng, self._materials = rng, materials
+        self._styles = [any_style(rng, materials.fonts) for _ in range(6)]
+
+    def make(self) -> tuple[Picture, Field]:
+        """A scene and its table, as `rows` describes them."""
+        rng = self._rng
+        if self._materials.photos and rng.random() < 0.12:
+            picture, rows = cut(rng, pick(rng, self._materials.photos), near_a_die=True)
+            bodies = np.zeros((SIDE, SIDE), np.float32)
+            if rng.random() < 0.4:
+                picture = lens.photographed(rng, picture, min(rows[:, SIZE], default=20) * 0.7)
+        else:
+            size = log_uniform(rng, SMALLEST + 1, LARGEST) if rng.random() < 0.5 else rng.uniform(18, 44)
+            size = log_uniform(rng, LARGEST, 260) if rng.random() < 0.03 else size
+            picture = self._backdrop(size)
+            rows, bodies = self._draw(picture, size)
+            picture = lens.photographed(rng, picture, min(size, LARGEST))
+        if len(rows) > ROWS:
+            return self.make()
+        inside = (SIDE / 2 - np.abs(rows[:, [X, Y]] - SIDE / 2).max(1)) / rows[:, SIZE]
+        rows[(inside < 0.45) & (rows[:, KIND] != NOT_A_DIE), KIND] = UNJUDGED
+        table = np.zeros((ROWS, COLUMNS), np.float32)
+        table[: len(rows)] = rows
+        return np.dstack([picture, (bodies * 255).astype(np.uint8)]), table
+
+    def _backdrop(self, size: float) -> Picture:
+        rng, kind = self._rng, self._rng.random()
+        picture = any_surface(rng, SIDE) if kind > 0.28 else None
+        while picture is None:
+            sources = self._materials.photos if kind < 0.08 else self._materials.backdrops
+            if not sources:
+                picture = any_surface(rng, SIDE)
+                break
+            square, dice = cut(rng, sources[rng.integers(len(sources))], near_a_die=False)
+            picture = None if len(dice) else square
+        if rng.random() < 0.06:  # felt the colour of the dice
+            blue, green, red = self._styles[-1].body.mean((0, 1)) * rng.uniform(150, 255)
+            picture = felt(rng, SIDE, SIDE, (red, green, blue))
+        for _ in range(rng.choice([0, 0, 1, 2, 4])):
+            clutter.scatter(rng, picture, min(size, LARGEST), self._materials.fonts)
+        return picture
+
+    def _view(self) -> View:
+        """Mostly overhead. A steep camera is held upright, so its dice lean towards the picture's top."""
+        rng = self._rng
+        if rng.random() < 0.17:
+            tilt, bearing = rng.uniform(20, 47), rng.normal(-90, 13)
+        else:
+            tilt, bearing = min(35, abs(rng.normal(0, 18))), rng.uniform(0, 360)
+        slope, angle = np.tan(np.radians(tilt)), np.radians(bearing)
+        return View(
+            (SIDE / 2, SIDE / 2), rng.uniform(700, 3000), (slope * np.cos(angle), slope * np.sin(angle))
+        )
+
+    def _places(self, size: float, view: View) -> list[tuple[Field, float]]:
+        """Where dice lie and how they are turned: apart, in heaps, or pushed flush into rows."""
+        rng = self._rng
+        foreshortened = view.at(*view.centre)[:2, :2]
+        most = int(np.clip((SIDE / size) ** 2 / 2.2, 1, 11))
+        wanted, crowding = (
+            rng.integers(most // 2, most + 1) * (rng.random() > 0.05),
+            rng.choice([0, 0.5, 0.9]),
+        )
+        places: list[tuple[Field, float]] = []
+        for _ in range(wanted * 4):
+            if len(places) == wanted:
+                break
+            place, turn = rng.uniform(-1, 1, 2) * max(SIDE / 2 - size * 0.35, 50), rng.uniform(0, 2 * np.pi)
+            if places and rng.random() < crowding:
+                other, other_turn = places[rng.integers(len(places))]
+                bearing, gap = rng.uniform(0, 2 * np.pi), rng.uniform(1.15, 1.45)
+                if rng.random() < 0.5:
+                    bearing, turn = other_turn + rng.integers(4, size=2) * np.pi / 2 + rng.normal(0, 0.05, 2)
+                    gap = rng.uniform(1.01, 1.1)
+                place = other + np.array([np.cos(bearing), np.sin(bearing)]) * gap * size
+            if np.abs(place).max() < SIDE * 0.55 and not any(
+                _collide((place - other) / size, turn, other_turn) for other, other_turn in places
+            ):
+                places.append((place, turn))
+        return [(foreshortened @ place + SIDE / 2, turn) for place, turn in places]
+
+    def _dice(self, size: float, view: View) -> dict[Placed, int]:
+        """The dice of a scene, each with its kind."""
+        rng, fonts = self._rng, self._materials.fonts
+        mixed = rng.choice([0, 0.3, 1, 1])
+        dice = {}
+        for (x, y), turn in self._places(size, view):
+            style: Style = self._styles[rng.integers(len(self._styles)) if rng.random() < mixed else -1]
+            face, odd = int(rng.integers(1, 7)), rng.random()
+            own_size = size * (1 if style is self._styles[-1] else rng.uniform(0.8, 1.04))
+            die = Placed(style, x, y, own_size, resting(face, turn), cut=int(rng.integers(10_000)))
+            if odd < 0.035:
+                style = any_polyhedron(rng, fonts)
+                die = replace(
+                    die, style=style, rotation=resting(face, turn, style.shape), size=own_size * 0.95
+                )
+                face = NOT_A_DIE
+            elif odd < 0.06:
+                die, face = replace(die, style=with_emblem(rng, style, face, fonts)), NO_PLAIN_FACE
+            elif odd < 0.09:
+                die, face = self._cocked(die, face, view)
+            elif odd < 0.1:
+                above = rng.normal(0, size * 0.35, 2)
+                top = resting(face, rng.uniform(0, 2 * np.pi))
+                dice[
+                    replace(die, x=x + above[0], y=y + above[1], size=own_size * 1.05, rotation=top, lift=0.2)
+                ] = face
+            dice[die] = face
+        return dice
+
+    def _cocked(self, die: Placed, face: int, view: View) -> tuple[Placed, int]:
+        """A die that leans on something. A slight lean shows only beside other dice, so it keeps its face."""
+        tip = self._rng.uniform(15, 45)
+        axis = CUBE[face - 1][self._rng.integers(2)] * self._rng.choice([-1, 1]) + self._rng.normal(0, 0.2, 3)
+        tipping = turned(die.rotation @ axis, np.radians(tip))
+        x, y, z = view.at(die.x, die.y) @ tipping @ UP
+        seems = np.degrees(np.arccos(-z))
+        if seems > 39:  # unless it might be a flat die under a steep camera
+            face = UNJUDGED if y < -abs(x) or tip < 30 or seems > 52 else NO_PLAIN_FACE
+        return replace(die, rotation=tipping @ die.rotation), face
+
+    def _draw(self, picture: Picture, size: float) -> tuple[Field, Field]:
+        rng = self._rng
+        view, light = self._view(), lens.any_light(rng)
+        kinds = self._dice(size, view)
+        self._styles = [*self._styles[-11:], any_style(rng, self._materials.fonts)]
+        for die in kinds:
+            draw_shadow(picture, die, view, light)
+        rows, areas = np.zeros((len(kinds), COLUMNS), np.float32), []
+        bodies, owners = np.zeros((SIDE, SIDE), np.float32), np.full((SIDE, SIDE), -1)
+        for index, die in enumerate(far_to_near(list(kinds), view)):
+            sprite, there, here = draw_die(picture, die, view, light)
+            bodies[there] += (sprite.top * (1 - sprite.ink))[here] - bodies[there] * sprite.cover[here]
+            owners[there][sprite.cover[here] > 0.5] = -1
+            owners[there][sprite.top[here] > 0.5] = index
+            areas.append((sprite.top[here] > 0.5).sum())
+            rows[index] = _row(die, kinds[die], view)
+        if rng.random() < 0.07:
+            cover = clutter.finger(rng, picture, min(size, LARGEST))
+            owners[cover > 0.5] = -1
+            bodies *= 1 - cover
+        shown = (np.bincount(owners.ravel() + 1, minlength=len(rows) + 1)[1:] + 1) / (np.array(areas) + 1)
+        is_die = rows[:, KIND] != NOT_A_DIE
+        rows[is_die & (shown < 0.9), KIND] = UNJUDGED
+        rows[is_die & (shown < 0.75), KIND] = NO_PLAIN_FACE
+        return rows[shown > 0.3], np.clip(bodies, 0, 1)
+
+
+def _collide(apart: Field, turn: float, other_turn: float) -> bool:
+    """Whether two unit squares overlap by more than their rounded corners allow."""
+    angles = np.array([turn, turn + np.pi / 2, other_turn, other_turn + np.pi / 2])
+    needed = 0.5 + (abs(np.cos(turn - other_turn)) + abs(np.sin(turn - other_turn))) / 2
+    return bool(np.abs(apart @ np.array([np.cos(angles), np.sin(angles)])).max() < 0.15 + needed * 0.82)
+
+
+def _row(die: Placed, kind: int, view: View) -> tuple[float, ...]:
+    frame = view.at(die.x, die.y)
+    outwards = die.style.shape[:, 2] @ die.rotation.T
+    top = frame @ outwards[(outwards @ UP).argmax()]
+    x, y = np.array([die.x, die.y]) + die.size * (top[:2] / 2 + (frame @ UP)[:2] * (die.lift - 0.5))
+    return x, y, die.size, kind, top[0], top[1], 1
