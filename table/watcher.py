@@ -14,6 +14,7 @@ from vision.reading import Picture, Reading
 from vision.tracking.glimpse import Glimpse
 from vision.tracking.look import Read
 from vision.tracking.outline import WHOLE_PICTURE, Outline
+from vision.tracking.pixels import differs
 from vision.tracking.throw import Throw
 from vision.tracking.tracker import Tracker
 
@@ -72,8 +73,11 @@ class Watcher:
             self._thread.join(timeout=1)
 
     def see(self, frame: Frame) -> None:
-        self._latest = Glimpse.of(frame.picture, frame.t)
-        self._put(self._latest)
+        glimpse, before = Glimpse.of(frame.picture, frame.t), self._latest
+        if self._queue and before and before.thumb.shape == glimpse.thumb.shape:
+            glimpse = replace(glimpse, calm=not differs(glimpse.thumb, before.thumb))
+        self._latest = glimpse
+        self._put(glimpse)
 
     def interrupt(self) -> None:
         """The frames have stopped. Dice that lie there when they come again were not seen being thrown."""
@@ -149,5 +153,10 @@ class Watcher:
 
 
 def _most_crowded(frames: list[tuple[int, Glimpse]]) -> tuple[int, Glimpse]:
-    """The frame whose neighbours are closest in time. Never the first or the last."""
-    return frames[min(range(1, len(frames) - 1), key=lambda i: frames[i + 1][1].t - frames[i - 1][1].t)]
+    """The frame whose neighbours are closest in time. Dice are read in calm frames, so those go last."""
+
+    def worth(at: int) -> float:
+        before, glimpse, after = (each for _, each in frames[at - 1 : at + 2])
+        return (after.t - before.t) * (4 if glimpse.calm else 1)
+
+    return frames[min(range(1, len(frames) - 1), key=worth)]

@@ -1,5 +1,6 @@
 """The demo's routes: throw the simulated dice, and watch them."""
 
+from collections import deque
 from typing import Annotated
 
 import cv2
@@ -9,7 +10,7 @@ from pydantic import Field
 
 from table.demo import HANDFUL, DemoTray, Kind
 from web.access import gm_only
-from web.requests import Fields, body
+from web.requests import Fields, write
 
 Face = Annotated[int, Field(strict=True, ge=1, le=6)]
 
@@ -21,6 +22,7 @@ class DemoThrow(Fields):
 
 def demo_routes(tray: DemoTray) -> Blueprint:
     routes = Blueprint("demo", __name__)
+    answered: deque[str] = deque(maxlen=100)
 
     @routes.get("/api/demo")
     def show() -> ResponseReturnValue:
@@ -34,8 +36,11 @@ def demo_routes(tray: DemoTray) -> Blueprint:
 
     @routes.post("/api/demo/throw")
     def throw() -> ResponseReturnValue:
-        wish = body(DemoThrow)
-        tray.throw(wish.kind, wish.faces)
+        fields, sender = write()
+        wish = DemoThrow.model_validate(fields)
+        if sender.id not in answered:
+            tray.throw(wish.kind, wish.faces)
+            answered.extend([sender.id] if sender.id else [])
         return {"busy": True}, 202
 
     return routes

@@ -69,12 +69,20 @@ class Play:
     def die(self, face: int, at: Point, style: Style = WHITE) -> Placed:
         return Placed(style, *at, self.stage.edge, resting(face, self.stage.rng.uniform(0, math.tau)))
 
+    def over(self, die: Placed) -> Hand:
+        return Hand(die.x, die.y, spread=0.6)
+
     def wait(self, seconds: float) -> None:
         scene = self.now
         self._add(seconds, lambda _: scene)
 
-    def throw(self, dice: Sequence[Placed], knocks: tuple[Placed, Placed] | None = None) -> None:
-        """The hand opens at the tray's edge and draws back. `knocks` is a lying die, before and after."""
+    def throw(
+        self, dice: Sequence[Placed], knocks: tuple[Placed, Placed] | None = None, stays: Hand | None = None
+    ) -> None:
+        """The hand opens at the tray's edge and draws back, unless it goes on to where it `stays`.
+
+        `knocks` is a lying die, before and after.
+        """
         stage, rng = self.stage, self.stage.rng
         hand = Hand(stage.width * rng.uniform(0.3, 0.7), stage.height + stage.edge)
         self.reach(hand)
@@ -89,7 +97,7 @@ class Play:
             )
             for die in dice
         ]
-        before, gone = self.now, self._out_of_sight(hand.x)
+        before, gone = self.now, stays or self._out_of_sight(hand.x)
         struck, hit = (knocks[0] if knocks else None), 0.35
         if knocks:
             tumbles.append(Tumble((knocks[0].x, knocks[0].y), knocks[1], hit, 0.6, turns=0.5, bounce=0.1))
@@ -98,12 +106,12 @@ class Play:
         def act(t: float) -> Moment:
             lying = (before.lying if t < hit else others) + tuple(e.rest for e in tumbles if t >= e.ends)
             flying = tuple(each.at(t) for each in tumbles if each.begins <= t < each.ends)
-            leaving = hand.towards(gone, _eased(t / 0.45)) if t < 0.45 else None
+            leaving = hand.towards(gone, _eased(t / 0.45)) if t < 0.45 else stays
             return replace(before, lying=lying, flying=flying, hand=leaving)
 
         self._add(max(each.ends for each in tumbles), act)
         stayed_in = tuple(each.rest for each in tumbles if each.rest.y > 0)
-        self.now = replace(before, lying=others + stayed_in, hand=None)
+        self.now = replace(before, lying=others + stayed_in, hand=stays)
 
     def reach(self, to: Hand, seconds: float | None = None, pushing: Placed | None = None) -> None:
         """Move the hand, with what lies on it and a die that it is pushing."""
@@ -145,14 +153,14 @@ class Play:
         while left:
             hand = self.now.hand or self._out_of_sight(self.stage.width / 2)
             die = min(left, key=lambda die: math.hypot(die.x - hand.x, die.y - hand.y))
-            self.reach(Hand(die.x, die.y, spread=0.6))
+            self.reach(self.over(die))
             taken = [each for each in left if math.hypot(each.x - die.x, each.y - die.y) < 1.3 * die.size]
             left = [each for each in left if each not in taken]
             self.now = replace(self.now, lying=tuple(each for each in self.now.lying if each not in taken))
 
     def put_down(self, die: Placed) -> None:
         """Leave a die from under the hand, with no tumble to be seen."""
-        self.reach(Hand(die.x, die.y, spread=0.6))
+        self.reach(self.over(die))
         self.now = replace(self.now, lying=(*self.now.lying, die))
 
     def slide(self, die: Placed, to: Point) -> None:

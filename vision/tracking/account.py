@@ -78,9 +78,9 @@ def _undisturbed(a: Earlier, b: Present) -> bool:
 def _shifted(a: Earlier, b: Present) -> bool:
     if a.die.face != b.die.face:
         return False
-    left_long_before = a.departure.vacant and b.arrival.t - a.departure.t > 0.5
-    if left_long_before and _tumbled(b, [a]) and _apart(a, b) > EXACTLY:
-        return False
+    left, came = a.departure.vacant_at, b.arrival.vacant_at
+    if left is not None and came is not None and came - left > 0.3 and _apart(a, b) > EXACTLY:
+        return False  # for a while it was in neither place
     reach = JOLT if a.struck else IN_PLACE if a.still_there else NUDGE
     # Colours are left out for a die in its place: a coloured lamp may have come on.
     return _apart(a, b) <= IN_PLACE or (_apart(a, b) <= reach and _alike(a, b))

@@ -11,12 +11,13 @@ THUMB_PIXELS = 256 * 192  # a die of 40 px at 1280×960 is still 8 px wide
 
 @dataclass(frozen=True, eq=False)
 class Glimpse:
-    """`scale` is thumbnail pixels for each pixel of the picture."""
+    """`scale` is thumbnail pixels for each pixel of the picture. `calm`: it is just like the frame before."""
 
     t: float
     thumb: Picture
     scale: float
     picture: Picture | None
+    calm: bool = False
 
     @classmethod
     def of(cls, picture: Picture, t: float) -> "Glimpse":

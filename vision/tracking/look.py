@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from statistics import median
 
 import cv2
 import numpy as np
@@ -52,8 +53,9 @@ class Look:
 
     @property
     def known(self) -> list[Known]:
-        """The dice in the tray, seen or not."""
-        unseen = [Known(each.die, each.spot, shown=False) for each in self.account.unseen]
+        """The dice in the tray. One that can't be made out in plain view is given up at the next throw."""
+        kept = [each for each in self.account.unseen if not (each.in_view and self.account.kind == "thrown")]
+        unseen = [Known(each.die, each.spot, shown=False) for each in kept]
         return [Known(each.die, each.spot) for each in self.present] + unseen
 
     def includes(self, other: "Look") -> bool:
@@ -96,7 +98,7 @@ def take_look(
         spot = Spot.of(die, die.size, sight)
         found = Present(die, spot, trail.arrival(spot, sight))
         if not spot.changed(sight) and all(each.spot.edges_to(spot) > 1 for each in known):
-            found = replace(found, arrival=replace(found.arrival, vacant=False))
+            found = replace(found, arrival=replace(found.arrival, vacant_at=None))
         lay_there = not found.arrival.vacant and spot.likeness(spot.patch(sight), trail.sights[0]) >= SAME
         if spot.clearance(sight) <= TOUCH and not found.arrival.by_itself and not lay_there:
             held.append(found)
@@ -116,6 +118,8 @@ def take_look(
         for index, each in present.items()
         if each in account.confused
     ]
+    if all(doubt.die is not None for doubt in doubts):
+        doubts += _strays(reading, sight, outline, known, die_size)
     narrowed = _narrowed(replace(reading, doubts=tuple(doubts)), list(present))
     return Look(sight, picture, narrowed, tuple(present.values()), tuple(held), tuple(outside), account)
 
@@ -142,7 +146,8 @@ def _what_became_of(known: Known, sight: Sight, trail: Trail) -> Earlier:
     still_there = not spot.changed(sight) or spot.likeness(spot.patch(trail.sights[0]), sight) >= SAME
     untouched = departure.clearance > TOUCH and not still_there
     struck = untouched and not (departure.vacant and trail.was_bare(departure.t))
-    return Earlier(known.die, spot, departure, still_there, spot.clearance(sight) > TOUCH, struck)
+    in_view = spot.clearance(sight) > TOUCH and (departure.vacant or not spot.obscured(sight))
+    return Earlier(known.die, spot, departure, still_there, in_view, struck)
 
 
 def _under_dice(reading: Reading, sight: Sight, edges: float) -> Mask:
@@ -169,6 +174,26 @@ def _overlooked(reading: Reading, sight: Sight, outline: Outline, die_size: floa
     """Whether something came that no die of the learnt size explains: perhaps another player's dice."""
     rest = sight.fresh & outline.mask(sight.thumb) & (1 - _under_dice(reading, sight, 1.3))
     return pixels.area(pixels.shrunk(rest, 1)) > 0.1 * (die_size * sight.glimpse.scale) ** 2
+
+
+def _strays(
+    reading: Reading, sight: Sight, outline: Outline, known: Sequence[Known], die_size: float | None
+) -> list[Doubt]:
+    """Things of a die's size that have just arrived, and in which the reader found nothing."""
+    scale = sight.glimpse.scale
+    size = median(die.size for die in reading.dice) if reading.dice else die_size
+    least, most = (0.7 * (size * scale) ** 2, 3.5 * (size * scale) ** 2) if size else (40, 900)
+    _, regions, stats, centres = cv2.connectedComponentsWithStats(sight.fresh & outline.mask(sight.thumb))
+    explained = {0, *regions[(_under_dice(reading, sight, 0.7) | pixels.grown(sight.hand, 4)) == 1]}
+    earlier = [each.spot.within(sight) for each in known]
+    return [
+        Doubt("maybe_a_die", x / scale, y / scale, None)
+        for region, ((_, _, width, height, area), (x, y)) in enumerate(zip(stats, centres, strict=True))
+        if region not in explained
+        and least < area < most
+        and area > 0.45 * max(width, height) ** 2
+        and all(spot.edges_to(Spot(x, y, 1)) > 1 for spot in earlier)
+    ]
 
 
 def _may_be_new(doubt: Doubt, sight: Sight, outline: Outline) -> bool:

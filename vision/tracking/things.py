@@ -43,7 +43,7 @@ def sorted_out(solid: Mask, changed: Mask, edges: Edges, die: float) -> tuple[Ma
         new, old, sharp = (
             np.count_nonzero(mask[y, x][inner]) for mask in (edges.new, edges.old, edges.sharp)
         )
-        has_gone = old > 0.6 * length and new < min(0.15 * length, 4 * die)
+        has_gone = old > 0.5 * length and new < min(0.4 * old, 9 * die)
         only_light = sharp < min(0.25 * length, 10 * die) and new <= 0.3 * length
         bulky = area > HAND_AREA * die**2 and _thicker_than(contour, 0.8 * die)
         if bulky and regions[y[0], x[0]] in reaching_in:

@@ -113,8 +113,8 @@ class Tracker:
         if look.account.kind == "thrown":
             self._pending = Pending([look], look.sight.hand, since=t, whole_at=t)
             return self._report_or_wait(episode, self._pending)
-        if not episode.clear:
-            return None
+        if not episode.clear or (not look.sure and t - episode.moved_at < GRACE):
+            return None  # a die that the reader missed may show in the next frames
         kind = "lying" if self._known is None else look.account.kind
         self._accept(episode, look)
         return _throw(look, t, kind) if kind else None
@@ -135,7 +135,7 @@ class Tracker:
                 return None
             if look.account.kind != "thrown" or not look.includes(last):
                 return self._report(episode, pending, now.t)
-            grew = more and len(look.new) > len(last.new)
+            grew = len(look.new) > len(last.new) and (more or not last.sure)
             pending.looks = [look] if grew else [*pending.looks, look][-LOOKS:]
         return self._report_or_wait(episode, pending)
 

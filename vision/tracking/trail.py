@@ -67,6 +67,10 @@ class Spot:
         """Whether the floor shows here, with nothing passing over it."""
         return not self.cut(sight.fresh, sight, 0.6).any() and self.cut(sight.loose, sight, 2).mean() < 0.55
 
+    def obscured(self, sight: Sight) -> bool:
+        """Whether something large that wasn't taken for a hand lies over this spot."""
+        return bool(self.cut(sight.loose, sight, 2.5).mean() > 0.7)
+
     def changed(self, sight: Sight) -> bool:
         return bool(self.cut(sight.loose | sight.fringe | sight.hand, sight, 0.6).any())
 
@@ -75,14 +79,18 @@ class Spot:
 class Passage:
     """How a die came to a spot, or left it.
 
-    `vacant` says that the spot was seen without it, `t` is the frame next to that with the die in place,
-    `clearance` is how near a hand came in between, and `hidden` whether a hand ever hid the spot.
+    `vacant_at` is when the spot was seen without it, `t` is the nearest time with the die in place,
+    `clearance` is how near a hand came in between, and `hidden` says whether a hand ever hid the spot.
     """
 
-    vacant: bool
+    vacant_at: float | None
     t: float
     clearance: float
     hidden: bool
+
+    @property
+    def vacant(self) -> bool:
+        return self.vacant_at is not None
 
     @property
     def by_itself(self) -> bool:
@@ -157,6 +165,6 @@ def _passage(spot: Spot, shown: Sight, others: Iterable[Sight]) -> Passage:
             t, clearance = sight.t, room
             continue
         clearance, hidden = min(clearance, room), hidden or spot.hidden(sight)
-        if likeness < OTHER and room > TOUCH:
-            return Passage(True, t, clearance, hidden)
-    return Passage(False, t, clearance, hidden)
+        if likeness < OTHER and room > TOUCH and not spot.obscured(sight):
+            return Passage(sight.t, t, clearance, hidden)
+    return Passage(None, t, clearance, hidden)

@@ -1,0 +1,106 @@
+"""Demo throws on the simulation's clock, while pages connect and drop. Fails if memory or threads grow."""
+
+import gc
+import random
+import sys
+import threading
+from collections import Counter, deque
+from http.client import HTTPConnection
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+import cv2
+
+from tests.end_to_end.demo import TOKEN, Demo, demo_tray
+from vision.tracking.throw import Throw
+from web.server import Server
+
+CALLS = [
+    None,
+    {"kind": "check", "bonus": 2, "target": 12},
+    {"kind": "attack", "bonus": 2, "target": 9},
+    {"kind": "attack", "bonus": 2, "target": 9, "feat": "precise_strike"},
+    {"kind": "golden_rule"},
+    {"system": "sixes", "kind": "check", "pool": 7, "target": 20},
+]
+MOST_GROWTH_MB = 10
+
+
+class Pages:
+    """Event streams over real sockets. They drop without a goodbye, and one in three never reads."""
+
+    def __init__(self, port: int, rng: random.Random) -> None:
+        self._port, self._rng = port, rng
+        self._open: deque[HTTPConnection] = deque()
+        self.connected = 0
+
+    def churn(self) -> None:
+        while len(self._open) > self._rng.randint(4, 11):
+            self._open.popleft().close()
+        page = HTTPConnection("127.0.0.1", self._port, timeout=30)
+        gm = self._rng.random() < 0.3
+        page.request("GET", "/api/events", headers={"Authorization": f"Bearer {TOKEN}"} if gm else {})
+        if self.connected % 3:
+            assert page.getresponse().readline().startswith(b"data: ")
+        self._open.append(page)
+        self.connected += 1
+
+
+def outcome(demo: Demo, faces: list[int], seen: list[Throw]) -> str:
+    if len(seen) != 1:
+        return "doubled" if seen else "missed"
+    if demo.game["question"]:
+        return "asked"
+    counted = demo.gm.get("/api/rolls?limit=1").json["rolls"][0]["throws"][-1]["dice"]
+    return "right" if sorted(die["face"] for die in counted) == sorted(faces) else "wrong"
+
+
+def load() -> tuple[float, int]:
+    """Resident megabytes and threads."""
+    gc.collect()
+    status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
+    return int(status["VmRSS"].split()[0]) / 1024, threading.active_count()
+
+
+@click.command()
+@click.option("--throws", default=1000, type=click.IntRange(min=10))
+def main(throws: int) -> None:
+    cv2.setNumThreads(1)
+    rng, tally, loads = random.Random(1), Counter[str](), []
+    with TemporaryDirectory() as data, demo_tray(Path(data)) as demo:
+        server = Server(demo.tray.app, "127.0.0.1", 0)
+        server.start()
+        pages = Pages(server.port, rng)
+        for number in range(1, throws + 1):
+            pages.churn()
+            while (game := demo.game)["question"] or (
+                game["open"] and game["open"]["waiting_for"]["options"]
+            ):
+                do = {"do": "answer", "option": "dismiss"} if game["question"] else {"do": "cancel"}
+                assert demo.gm.post("/api/commands", json=do).status_code == 200
+            if not game["open"] and (call := rng.choice(CALLS)):
+                demo.call(**call)
+            faces = demo.camera.throw()
+            seen = demo.watch()
+            tally[outcome(demo, faces, seen)] += 1
+            if number % (throws // 10) == 0:
+                loads.append(load())
+        server.stop()
+
+    (early_mb, early_threads), (late_mb, late_threads) = loads[1], loads[-1]
+    counts = ", ".join(f"{tally[name]} {name}" for name in ("right", "missed", "doubled", "asked", "wrong"))
+    print(f"{throws} demo throws, {pages.connected} pages: {counts}")
+    print(f"Memory after each tenth, MB: {' '.join(f'{mb:.0f}' for mb, _ in loads)}")
+    print(f"Threads after each tenth: {' '.join(str(threads) for _, threads in loads)}")
+    if (
+        late_mb > early_mb + MOST_GROWTH_MB
+        or late_threads > early_threads
+        or tally["doubled"]
+        or tally["wrong"]
+    ):
+        sys.exit("The soak failed.")
+
+
+if __name__ == "__main__":
+    main()

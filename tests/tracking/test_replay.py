@@ -1,0 +1,72 @@
+import json
+import math
+import shutil
+from statistics import median
+
+import cv2
+import pytest
+from click.testing import CliRunner
+
+from device.cameras.clip import clip_frames
+from dicetray.cli import main
+from tests.tracking.clip import CLIP, FOLDER
+from vision.reader import Reader
+from vision.tracking.tracker import Tracker
+
+
+def replay(*arguments):
+    return CliRunner().invoke(main, ["replay", *map(str, arguments)])
+
+
+def test_the_rendered_clip_gives_its_labels():
+    labels = json.loads((FOLDER / "labels.json").read_text())["clips"][0]["throws"]
+    lines = [json.loads(line) for line in replay("--json", CLIP).output.splitlines()]
+    for line, label in zip(lines, labels, strict=True):
+        assert 0 <= line["t"] - label["still_from_s"] <= 0.35
+        assert line["sure"]
+        assert line["dice"][line["damage_die"]]["colour"] == "red"
+        assert len(line["dice"]) == 3
+        for die in label["dice"]:
+            read = min(line["dice"], key=lambda d, die=die: math.hypot(d["x"] - die["x"], d["y"] - die["y"]))
+            assert (read["face"], read["new"]) == (die["face"], die["new"])
+
+
+def test_without_json_it_is_in_words(tmp_path):
+    lines = replay(shutil.copy(CLIP, tmp_path / "Zoë's throw.MP4")).output.splitlines()
+    assert "6 (red)" in lines[0]
+    assert " s  2  Already there: " in lines[2]
+    assert lines[3:] == ["3 throws"]
+
+
+@pytest.mark.parametrize(
+    ("content", "why"), [(None, "There is no clip"), (b"", "isn't a video"), (b"text", "isn't a video")]
+)
+def test_a_file_that_is_no_clip_is_named(tmp_path, content, why):
+    path = tmp_path / "throw.mp4"
+    if content is not None:
+        path.write_bytes(content)
+    result = replay("--json", path)
+    assert result.exit_code == 1
+    assert why in result.output
+
+
+@pytest.mark.parametrize("every", [1, 3], ids=["as filmed", "mirrored, at a third of the rate"])
+def test_real_throws_are_each_counted_once(real_data, every):
+    reader, delays = Reader(), []
+    for labels in sorted((real_data / "clips").rglob("labels.json")):
+        for clip in json.loads(labels.read_text())["clips"]:
+            tracker = Tracker(reader.read)
+            seen = [
+                tracker.see(frame.picture if every == 1 else cv2.flip(frame.picture, 1), frame.t)
+                for index, frame in enumerate(clip_frames(labels.parent / clip["file"]))
+                if index % every == 0
+            ]
+            throws = [throw for throw in seen if throw and throw.kind == "thrown"]
+            if not throws and all(label.get("optional") for label in clip["throws"]):
+                continue
+            assert len(throws) == len(clip["throws"]), clip["file"]
+            for throw, label in zip(throws, clip["throws"], strict=True):
+                assert sorted(d.face for d in throw.reading.dice) == sorted(d["face"] for d in label["dice"])
+                delays.append(throw.t - label["still_from_s"])
+    assert min(delays) >= -0.25
+    assert median(delays) <= 0.35
