@@ -7,11 +7,19 @@ import { button, switchButton } from "./ui/controls.js";
 const { has_hotspot: hasHotspot } = await get("/api/setup");
 
 function code(title, qr, ...lines) {
-  return h("section", h("h2", title), h("img", { src: qr, alt: `QR code: ${title}` }), lines.map((line) => h("p", line)));
+  return h(
+    "section",
+    h("h2", title),
+    h("img", { src: qr, alt: `QR code: ${title}` }),
+    lines.map((line) => h("p", line)),
+  );
 }
 
 async function show(hotspot) {
-  const [{ wifi, players, gm }, pairing] = await Promise.all([get(`/api/setup/card?hotspot=${+hotspot}`), get("/api/pair")]);
+  const [{ wifi, players, gm }, pairing] = await Promise.all([
+    get(`/api/setup/card?hotspot=${+hotspot}`),
+    get("/api/pair"),
+  ]);
   draw(
     byId("main"),
     h(
@@ -29,7 +37,13 @@ async function show(hotspot) {
         code("Follow the rolls", players.qr, h("b", players.url), "For the players' phones, or a TV"),
       ),
       h("p.fold", "Fold here. Whoever scans the code below runs the game."),
-      h(".codes", code("For the GM", gm.qr, h("b", `${new URL(gm.url).origin}/pair`), ["Short code: ", h("b", pairing.code)])),
+      h(
+        ".codes",
+        code("For the GM", gm.qr, h("b", `${new URL(gm.url).origin}/pair`), [
+          "Short code: ",
+          h("b", pairing.code),
+        ]),
+      ),
     ),
   );
 }

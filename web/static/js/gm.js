@@ -6,14 +6,15 @@ import { playPage } from "./gm/play.js";
 import { statisticsPage } from "./gm/statistics.js";
 import { byId, draw } from "./lib/dom.js";
 import { get, post, wait } from "./lib/http.js";
-import { ignoreDoubleTaps } from "./lib/send.js";
-import { allowSoundAfterTap } from "./lib/sound.js";
+import { allowSoundAfterTap, speak } from "./lib/sound.js";
+import { watchTaps } from "./lib/taps.js";
 import { connect, onChange, refresh, tray } from "./lib/tray.js";
 import { localTime } from "./lib/words.js";
 import { setupPage } from "./setup/page.js";
 import { playSignal } from "./setup/signals.js";
 import { announce } from "./stage/announce.js";
 import { drawNotices } from "./stage/notices.js";
+import { fitStage } from "./stage/stage.js";
 import { closeDialogs, redrawDialogs } from "./ui/dialog.js";
 
 const PAGES = {
@@ -31,13 +32,15 @@ function drawPage() {
   const page = PAGES[location.hash.slice(1)] ?? PAGES.play;
   draw(byId("bar"), bar(PAGES, page));
   draw(byId("main"), page.view());
+  fitStage();
   redrawDialogs();
 }
 
 function onNews(state, before) {
   if (!state.gm) return;
   if (state.campaign.id !== before.campaign.id) return closeDialogs();
-  announce(state, before);
+  const news = announce(state, before);
+  if (news) speak(news);
   if (state.tray.demo && state.signal?.number > (before.signal?.number ?? 0)) playSignal(state.signal.name);
 }
 
@@ -54,6 +57,7 @@ async function greet() {
 
 onChange(drawPage);
 addEventListener("hashchange", drawPage);
-ignoreDoubleTaps();
+addEventListener("resize", fitStage);
+watchTaps();
 allowSoundAfterTap();
 connect("/api/events", { onNews, onFound: greet });

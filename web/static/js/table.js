@@ -6,23 +6,47 @@ import { announce } from "./stage/announce.js";
 import { drawNotices } from "./stage/notices.js";
 import { lookOf, rollScene } from "./stage/roll.js";
 import { sidePanels } from "./stage/side.js";
-import { prompt, rollKey, stage, stagedRoll } from "./stage/stage.js";
+import { fitStage, prompt, rollKey, stage, stagedRoll } from "./stage/stage.js";
 
 const overlay = document.body.classList.contains("overlay");
 
 function tableStage() {
   const { game, campaign } = tray.state;
   const roll = stagedRoll(tray.state);
-  if (game.paused) return !overlay && stage({ key: "paused", look: ["paused"], scene: [prompt("Paused"), h("p.hint", "Dice in the tray don't count now.")] });
+  if (game.paused)
+    return (
+      !overlay &&
+      stage({
+        key: "paused",
+        look: ["paused"],
+        scene: [prompt("Paused"), h("p.hint", "Dice in the tray don't count now.")],
+      })
+    );
   if (game.prompt && game.prompt !== roll?.waiting_for?.prompt) {
-    return stage({ key: "question", look: ["question"], title: game.open?.title, scene: prompt(game.prompt) });
+    return stage({
+      key: "question",
+      look: ["question"],
+      title: game.open?.title,
+      scene: prompt(game.prompt),
+    });
   }
-  if (roll) return stage({ key: rollKey(roll), look: [roll.status, lookOf(roll)], title: roll.title, scene: rollScene(roll) });
-  return !overlay && stage({ key: "ready", title: campaign.name, scene: [prompt("Ready"), h("p.hint", "Throw the dice.")] });
+  if (roll)
+    return stage({
+      key: rollKey(roll),
+      look: [roll.status, lookOf(roll)],
+      title: roll.title,
+      scene: rollScene(roll),
+    });
+  return (
+    !overlay &&
+    stage({ key: "ready", title: campaign.name, scene: [prompt("Ready"), h("p.hint", "Throw the dice.")] })
+  );
 }
 
 onChange(() => {
   drawNotices();
   if (tray.state) draw(byId("main"), tableStage(), !overlay && sidePanels(tray.state));
+  fitStage();
 });
+addEventListener("resize", fitStage);
 connect("/api/events?view=players", { onNews: announce });

@@ -12,15 +12,33 @@ const PART_MARKS = { camera: "camera" };
 export function bar(pages, shown) {
   const { campaign, undo, redo, game } = tray.state;
   const tab = ([name, page]) =>
-    h("a.button.plain", { href: `#${name}`, "aria-current": page === shown && "page" }, icon(page.icon), page.label);
+    h(
+      "a.button.plain",
+      { href: `#${name}`, "aria-current": page === shown && "page" },
+      icon(page.icon),
+      page.label,
+    );
   return [
-    h(".campaign", h("img", { src: "/static/icon.svg", alt: "", width: 36, height: 36 }), h("span", campaign.name)),
+    h(
+      ".campaign",
+      h("img", { src: "/static/icon.svg", alt: "", width: 36, height: 36 }),
+      h("span", campaign.name),
+    ),
     h("nav", { "aria-label": "Pages" }, Object.entries(pages).map(tab)),
-    button(h("span", "Undo ", h("small", undo ?? "Nothing yet")), () => send("/api/undo"), { icon: "undo", look: "undo", disabled: !undo }),
-    iconButton("redo", redo ? `Redo: ${redo}` : "Redo", () => send("/api/redo"), { disabled: !redo }),
-    iconButton(game.paused ? "play" : "pause", game.paused ? "Resume the tray" : "Pause the tray", () => pause(!game.paused), {
-      look: game.paused && "primary",
+    button(h("span", "Undo ", h("small", undo ?? "Nothing yet")), () => send("/api/undo"), {
+      icon: "undo",
+      look: "undo",
+      disabled: !undo,
     }),
+    iconButton("redo", redo ? `Redo: ${redo}` : "Redo", () => send("/api/redo"), { disabled: !redo }),
+    iconButton(
+      game.paused ? "play" : "pause",
+      game.paused ? "Resume the tray" : "Pause the tray",
+      () => pause(!game.paused),
+      {
+        look: game.paused && "primary",
+      },
+    ),
   ];
 }
 
@@ -30,8 +48,13 @@ export function notices() {
   const { health, game } = tray.state;
   const faults = Object.entries(health).filter(([, part]) => part.ok === false);
   return [
-    faults.map(([name, part]) => notice(PART_MARKS[name] ?? "warning", part.message, { grave: name === "disk" })),
-    game.paused && notice("pause", [h("b", "Paused."), " Dice in the tray are ignored."], { action: button("Resume", () => pause(false)) }),
+    faults.map(([name, part]) =>
+      notice(PART_MARKS[name] ?? "warning", part.message, { grave: name === "disk" }),
+    ),
+    game.paused &&
+      notice("pause", [h("b", "Paused."), " Dice in the tray are ignored."], {
+        action: button("Resume", () => pause(false)),
+      }),
     game.warning && notice("warning", game.warning),
   ];
 }

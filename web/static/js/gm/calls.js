@@ -29,7 +29,7 @@ export const claiming = (free) => ({
 export const correcting = (roll) => ({
   label: "Correct it",
   corrects: true,
-  submit: (call) => correct(roll, { call: { ...call, label: call.label || null } }),
+  submit: (call) => correct(roll, { call: { ...emptied(call), ...filled(call) } }),
 });
 
 /** A new call replaces a waiting one, unasked only if nobody has thrown for that yet. */
@@ -37,7 +37,12 @@ export function replacing(action) {
   const { open, question } = tray.state.game;
   const begun = open && (question || open.throws.some((thrown) => thrown.source !== "tray"));
   if (!begun) return action(Boolean(open));
-  confirmThen("Cancel the open roll?", `“${open.title}” isn't finished. ${open.waiting_for.prompt}`, "Cancel it and go on", () => action(true));
+  confirmThen(
+    "Cancel the open roll?",
+    `“${open.title}” isn't finished. ${open.waiting_for.prompt}`,
+    "Cancel it and go on",
+    () => action(true),
+  );
   return true;
 }
 
@@ -50,29 +55,44 @@ export function newCall(system, kind, fields) {
   return { system, kind, tray: usualTray(system), ...fields };
 }
 
-/** A draft without the fields that were left empty. */
-export function filled(draft) {
-  return JSON.parse(JSON.stringify(draft, (_, value) => (value === null || value === "" ? undefined : value)));
+/** In a correction, null puts a field back to its default. */
+function emptied(call) {
+  return Object.fromEntries(Object.keys(call).map((name) => [name, null]));
 }
 
-/** Returns preview(call): the roll as it would stand before any dice, or {error}, or null at first. */
+/** A draft without the fields that were left empty. */
+export function filled(draft) {
+  return JSON.parse(
+    JSON.stringify(draft, (_, value) => (value === null || value === "" ? undefined : value)),
+  );
+}
+
+/** Returns preview(calls): each roll as it would stand before any dice, or {error}. It is empty at first. */
 export function previewer() {
-  const read = asker(async (call) => (await post("/api/previews", { calls: [call] })).previews[0]);
-  return (call) => read(filled(call));
+  const read = asker(async (calls) => (await post("/api/previews", { calls })).previews);
+  return (calls) => read(filled(calls)) ?? [];
 }
 
 /**
- * A call's dialog. form.fields(call, context) gives its controls; form.ready(call) says whether enough is
- * filled in to ask the tray about it; form.foot, if there is one, replaces the plain button.
+ * A call's dialog. A form has a `title` and `fields(call, context)`, and may have:
+ *   ready(call), needs  whether enough is filled in, and what to say if not
+ *   variants(call)      the calls to preview, if not just this one
+ *   summary(preview)    what goes beside the odds
+ *   more(call)          rarely used controls, which are folded away
+ *   foot(call, context) what replaces the plain button
  */
 export function openForm(form, call, place = opening) {
   const preview = previewer();
   const view = (dialog) => {
     const ready = form.ready?.(call) ?? true;
-    const seen = ready ? preview(form.previewed?.(call) ?? call) : null;
+    const previews = ready ? preview(form.variants?.(call) ?? [call]) : [];
+    const [seen] = previews;
     const submit = (fields) => dialog.closeAfter(place.submit({ ...call, ...fields }));
-    const context = { seen, submit, ready, place };
-    const plainFoot = [summary(seen, form), button(place.label, () => submit(), { look: "primary", disabled: !ready })];
+    const context = { seen, previews, submit, ready, place };
+    const plainFoot = [
+      ready ? summary(seen, form) : h("p.aside.grow.soft", form.needs),
+      button(place.label, () => submit(), { look: "primary", disabled: !ready }),
+    ];
     return [
       form.fields(call, context),
       folded("More: a ±, a label, in secret, who rolls", form.more?.(call, context), commonFields(call)),
@@ -94,7 +114,7 @@ function commonFields(call) {
   ];
 }
 
-export function summary(seen, form) {
+function summary(seen, form) {
   if (seen?.error) return h("p.aside.grow.soft", seen.error);
   return h(".aside.grow.summary", seen && [form?.summary?.(seen), seen.odds && odds(seen.odds, seen.target)]);
 }

@@ -5,6 +5,7 @@ import { command } from "../lib/send.js";
 import { tray } from "../lib/tray.js";
 import { button, footer, iconButton, pickOne, textField } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
+import { filled } from "./calls.js";
 
 /** A game's side of the state, and its commands. */
 export function gameOf(system) {
@@ -19,21 +20,31 @@ export function gameOf(system) {
 
 export const asOptions = (sheets) => sheets.map(({ id, name }) => ({ value: id, label: name }));
 
-export const pickWho = (label, draft, name, sheets, options) => pickOne(label, draft, name, asOptions(sheets), { optional: true, ...options });
+export const pickWho = (label, draft, name, sheets, options) =>
+  pickOne(label, draft, name, asOptions(sheets), { optional: true, ...options });
 
 /** One character: a tap calls for their roll, and the pencil opens their sheet. */
 export function member(sheet, { key = sheet.id, place, current, down, details, onRoll, onSheet }) {
   return h(
     "li.member",
     { key, class: [current && "current", down && "down"], "aria-current": current && "step" },
-    h("button.main", { onclick: onRoll }, place != null && h("span.place", place), h("span.about", h("span.name", sheet.name), details)),
+    h(
+      "button.main",
+      { onclick: onRoll },
+      place != null && h("span.place", place),
+      h("span.about", h("span.name", sheet.name), details),
+    ),
     iconButton("pencil", `${sheet.name}'s sheet`, onSheet, { look: "plain" }),
   );
 }
 
 export function castSection(label, members, { empty, add } = {}) {
   return [
-    h(".heading", h("h2.label", label), add && button("Add", add.open, { icon: "plus", look: "plain chip", "aria-label": add.label })),
+    h(
+      ".heading",
+      h("h2.label", label),
+      add && button("Add", add.open, { icon: "plus", look: "plain chip", "aria-label": add.label }),
+    ),
     members.length > 0 ? h("ul.members", members) : empty && h("p.empty", empty),
   ];
 }
@@ -49,18 +60,29 @@ export function openSheetDialog({ sheetOf, act }, first, { fields, lists }) {
     if (!sheet) return null;
     Object.setPrototypeOf(draft, sheet);
     const save = () => {
-      const edits = Object.entries({ ...draft, ...lists() });
-      if (!sheet.id) return dialog.closeAfter(act("add_character", { sheet: { ...first, ...Object.fromEntries(edits) } }));
-      const changed = edits.filter(([name, value]) => value !== null && JSON.stringify(value) !== JSON.stringify(sheet[name]));
-      return dialog.closeAfter(changed.length === 0 || act("edit_character", { who: sheet.id, set: Object.fromEntries(changed) }));
+      if (!sheet.id)
+        return dialog.closeAfter(act("add_character", { sheet: filled({ ...first, ...draft, ...lists() }) }));
+      const changed = [...differing(draft, sheet), ...differing(lists(), first)];
+      return dialog.closeAfter(
+        changed.length === 0 || act("edit_character", { who: sheet.id, set: Object.fromEntries(changed) }),
+      );
     };
     const remove = () => dialog.closeAfter(act("remove_character", { who: sheet.id }));
     return [
       fields(draft, sheet, dialog),
-      footer(sheet.id && button("Remove", remove, { look: "danger aside" }), button("Save", save, { look: "primary", disabled: !draft.name.trim() })),
+      footer(
+        sheet.id && button("Remove", remove, { look: "danger aside" }),
+        button("Save", save, { look: "primary", disabled: !draft.name.trim() }),
+      ),
     ];
   };
   openDialog(first.name || "A new character", view, { wide: true });
+}
+
+function differing(fields, sheet) {
+  return Object.entries(fields).filter(
+    ([name, value]) => value !== null && JSON.stringify(value) !== JSON.stringify(sheet[name]),
+  );
 }
 
 export function nameField(draft, { autofocus } = {}) {

@@ -10,7 +10,11 @@ import { askFace } from "./keypad.js";
 /** Succeeds, too, when it has handed over to the question of what becomes of later throws. */
 export async function correct(roll, change) {
   let differences;
-  const reply = await command("correct", { roll: roll.id, ...change }, { onRefusal: (refusal) => (differences = refusal.differences) });
+  const reply = await command(
+    "correct",
+    { roll: roll.id, ...change },
+    { onRefusal: (refusal) => (differences = refusal.differences) },
+  );
   if (differences) askHow(roll, change, differences);
   return reply ?? differences;
 }
@@ -20,8 +24,14 @@ function askHow(roll, change, differences) {
     const apply = (mode) => () => dialog.closeAfter(command("correct", { roll: roll.id, ...change, mode }));
     return [
       h("p", "No throw is lost either way. Replaying the later throws would give:"),
-      h("ul.preview.working", differences.map((line) => h("li", line))),
-      footer(button("Apply only the difference", apply("difference")), button("Replay later throws", apply("replay"), { look: "primary" })),
+      h(
+        "ul.preview.working",
+        differences.map((line) => h("li", line)),
+      ),
+      footer(
+        button("Apply only the difference", apply("difference")),
+        button("Replay later throws", apply("replay"), { look: "primary" }),
+      ),
     ];
   });
 }
@@ -43,7 +53,10 @@ export function correctDie(roll, index, at) {
       };
       const several = thrown.dice.length > 1;
       return row(
-        several && roll.system === "nanochrome" && !shown.odd && button("It is the damage die", change({ damage_die: at }), { icon: "attack" }),
+        several &&
+          roll.system === "nanochrome" &&
+          !shown.odd &&
+          button("It is the damage die", change({ damage_die: at }), { icon: "attack" }),
         several && button("Remove it", change({ faces: facesOf(thrown).with(at, null) }), { icon: "minus" }),
         button("It missed one", addAnother, { icon: "plus" }),
       );
@@ -52,15 +65,24 @@ export function correctDie(roll, index, at) {
 }
 
 export function addDie(roll, index) {
-  askFace("The die that it missed", {}, (face) => correct(roll, { throw: index, faces: [...facesOf(roll.throws[index]), face] }));
+  askFace("The die that it missed", {}, (face) =>
+    correct(roll, { throw: index, faces: [...facesOf(roll.throws[index]), face] }),
+  );
 }
 
 /** Those whose throws could have been taken for each other's. */
 export function throwers(roll) {
   const thrown = roll.throws.filter((each) => each.used && each.source !== "tray");
   const waiting = [roll.waiting_for, ...roll.also_waiting].filter((request) => request?.kind === "dice");
-  const options = new Map(waiting.map((request) => [request.name, { value: request.name, label: request.who ?? request.title }]));
-  for (const each of thrown) options.set(each.request, { value: each.request, label: each.who ?? each.title, note: facesOf(each).join(" ") });
+  const options = new Map(
+    waiting.map((request) => [request.name, { value: request.name, label: request.who ?? request.title }]),
+  );
+  for (const each of thrown)
+    options.set(each.request, {
+      value: each.request,
+      label: each.who ?? each.title,
+      note: facesOf(each).join(" "),
+    });
   const people = new Set([...options.values()].map((option) => option.label));
   return thrown.length > 0 && people.size > 1 && roll.kind !== "attack" ? [...options.values()] : [];
 }

@@ -7,7 +7,12 @@ import { polledPicture } from "../setup/picture.js";
 import { SIGNALS } from "../setup/signals.js";
 import { button } from "../ui/controls.js";
 
-const STAGED = { triple_6: "Triple 6", triple_1: "Triple 1", cocked: "A cocked die", one_short: "One jumps out" };
+const STAGED = {
+  triple_6: "Triple 6",
+  triple_1: "Triple 1",
+  cocked: "A cocked die",
+  one_short: "One jumps out",
+};
 
 let busy = false;
 
@@ -33,8 +38,15 @@ export function demoPanel() {
     "section.demo",
     { "aria-label": "Simulated tray" },
     h(".demo-tray", h("img", { id: "demo-camera", alt: "The simulated tray" })),
-    h("p.led", h("i", { role: "img", "aria-label": "The tray's LED" }), h("span.label", signal ?? "Simulated tray")),
+    h(
+      "p.led",
+      h("i", { role: "img", "aria-label": "The tray's LED" }),
+      h("span.label", signal ?? "Simulated tray"),
+    ),
     button("Throw", () => throwDice("wanted"), { icon: "die", look: "primary throw", disabled: busy }),
-    h(".staged", Object.entries(STAGED).map(([kind, label]) => button(label, () => throwDice(kind), { disabled: busy }))),
+    h(
+      ".staged",
+      Object.entries(STAGED).map(([kind, label]) => button(label, () => throwDice(kind), { disabled: busy })),
+    ),
   );
 }

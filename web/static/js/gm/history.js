@@ -36,7 +36,8 @@ export function historyPage() {
   return h(
     ".page",
     { key: "history" },
-    h(".page-head", evening ? picker(evenings, evening) : h("h1", "History"), evening && exports(evening)),
+    h("h1.unseen", "History"),
+    evening && h(".page-head", picker(evenings, evening), exports(evening)),
     evening?.rolls === 0 && h("p.panel.soft", "Nothing has been rolled this evening."),
     h("ol.records", rolls.map(record)),
     rolls.length === pages * PAGE && button("Earlier rolls", () => show(evening.id, pages + 1)),
@@ -49,24 +50,33 @@ function show(evening, count) {
 }
 
 function picker(evenings, shown) {
-  const option = ({ id, date, rolls }) => h("option", { value: id }, `${date ? longDate(date) : "Undated"} · ${counted(rolls, "roll")}`);
+  const option = ({ id, date, rolls }) =>
+    h("option", { value: id }, `${date ? longDate(date) : "Undated"} · ${counted(rolls, "roll")}`);
   const onchange = ({ target }) => show(Number(target.value), 1);
   const start = () =>
-    confirmThen("Start a new evening?", "Rolls made so far can then no longer be corrected. After six idle hours, one starts by itself.", "Start it", async () =>
-      (await send("/api/evenings")) && (show(null, 1) ?? true),
+    confirmThen(
+      "Start a new evening?",
+      "Rolls made so far can then no longer be corrected. After six idle hours, one starts by itself.",
+      "Start it",
+      async () => (await send("/api/evenings")) && (show(null, 1) ?? true),
     );
   return row(
-    h("label.field", h("h1.label", "Evening"), h("select", { value: shown.id, onchange }, evenings.map(option))),
+    h("select", { "aria-label": "Evening", value: shown.id, onchange }, evenings.map(option)),
     button("New evening", start, { icon: "plus" }),
   );
 }
 
 function exports({ id }) {
-  const link = (label, file, title) => h("a.button", { href: `/api/evenings/${id}/${file}`, download: true, title }, icon("down"), label);
+  const link = (label, file, title) =>
+    h("a.button", { href: `/api/evenings/${id}/${file}`, download: true, title }, icon("down"), label);
   return row(
     link("CSV", "rolls.csv"),
     link("JSON", "rolls.json"),
-    link("Labelled photos", "throws.zip", "This evening's throws, with your corrections as labels, for dicetray score"),
+    link(
+      "Labelled photos",
+      "throws.zip",
+      "This evening's throws, with your corrections as labels, for dicetray score",
+    ),
   );
 }
 
@@ -80,10 +90,12 @@ function record(roll) {
     h(
       "button.record",
       { onclick: open },
-      photo ? h("img", { src: photoUrl(photo), alt: "", loading: "lazy", onerror }) : h("span.no-photo", NO_PHOTO[roll.throws.at(-1)?.source] ?? "No photo"),
+      photo
+        ? h("img", { src: photoUrl(photo), alt: "", loading: "lazy", onerror })
+        : h("span.no-photo", NO_PHOTO[roll.throws.at(-1)?.source] ?? "No photo"),
       h("span", h("small.soft", roll.title, roll.secret && " · secret"), result(roll)),
       h("span.detail", diceLine(countedDice(roll)), h("small.soft", roll.working.slice(0, 2).join(" · "))),
-      h("span.total", roll.status !== "cancelled" && roll.total),
+      h("span.total", roll.status === "done" && roll.verdict && roll.total),
     ),
   );
 }

@@ -8,7 +8,8 @@ import { button, footer, iconButton } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { die, diceRow, faceButtons } from "../ui/dice.js";
 
-const wantedNow = () => (tray.state.game.open?.waiting_for.kind === "dice" ? tray.state.game.open.waiting_for : null);
+const wantedNow = () =>
+  tray.state.game.open?.waiting_for.kind === "dice" ? tray.state.game.open.waiting_for : null;
 
 export function openKeypad() {
   const faces = [];
@@ -22,17 +23,45 @@ export function openKeypad() {
     const full = faces.length >= (wanted ?? tray.rulebook.limits.dice);
     const overtaken = subject() !== askedFor;
     const slot = (_, at) =>
-      die({ face: faces[at], odd: at === odd, mark: at === odd && "damage" }, request?.damage_die && faces[at] && (() => (damageDie = at)));
-    const submit = () => dialog.closeAfter(send("/api/throws", { faces, damage_die: odd ?? undefined, request: request?.name }));
+      die(
+        { face: faces[at], odd: request?.again || at === odd, mark: at === odd && "damage" },
+        request?.damage_die && faces[at] && (() => (damageDie = at)),
+      );
+    const submit = () =>
+      dialog.closeAfter(send("/api/throws", { faces, damage_die: odd ?? undefined, request: request?.name }));
     return [
-      overtaken && h("p.notice", "The tray has moved on since you began. These dice would now count for what is named below."),
-      h("p", h("b", request?.prompt ?? "A free roll"), request?.damage_die && h("span.soft", " · Tap a die to make it the damage die.")),
-      h(".typed", faces.length || wanted ? diceRow(Array.from({ length: Math.max(faces.length, wanted ?? 0) }, slot)) : h("p.soft", "Tap each face")),
-      faceButtons((face) => faces.push(face), { disabled: full, odd: faces.length === odd }),
+      overtaken &&
+        h(
+          "p.notice",
+          "The tray has moved on since you began. These dice would now count for what is named below.",
+        ),
+      h(
+        "p",
+        h("b", request?.prompt ?? "A free roll"),
+        request?.damage_die && h("span.soft", " · Tap a die to make it the damage die."),
+      ),
+      h(
+        ".typed",
+        faces.length || wanted
+          ? diceRow(Array.from({ length: Math.max(faces.length, wanted ?? 0) }, slot))
+          : h("p.soft", "Tap each face"),
+      ),
+      faceButtons((face) => faces.push(face), {
+        disabled: full,
+        odd: request?.again || faces.length === odd,
+      }),
       footer(
         iconButton("back", "Take the last die away", () => faces.pop(), { disabled: faces.length === 0 }),
-        h("span.aside.soft", wanted ? `${faces.length} of ${counted(wanted, "die", "dice")}` : counted(faces.length, "die", "dice")),
-        button("Count them", submit, { look: "primary", disabled: faces.length === 0 || (wanted != null && faces.length !== wanted) }),
+        h(
+          "span.aside.soft",
+          wanted
+            ? `${faces.length} of ${counted(wanted, "die", "dice")}`
+            : counted(faces.length, "die", "dice"),
+        ),
+        button("Count them", submit, {
+          look: "primary",
+          disabled: faces.length === 0 || (wanted != null && faces.length !== wanted),
+        }),
       ),
     ];
   });
@@ -53,7 +82,10 @@ function subject() {
 /** Ask for one face. `more` holds the other things that could be done with that die. */
 export function askFace(title, shown, choose, more = () => null) {
   openDialog(title, (dialog) => [
-    faceButtons((face) => (face === shown.face ? dialog.close() : dialog.closeAfter(choose(face))), { ...shown, current: shown.face }),
+    faceButtons((face) => (face === shown.face ? dialog.close() : dialog.closeAfter(choose(face))), {
+      ...shown,
+      current: shown.face,
+    }),
     more(dialog),
   ]);
 }

@@ -9,7 +9,8 @@ import { die, diceRow } from "../ui/dice.js";
 import { filled } from "./calls.js";
 
 export function offerButtons(roll, then) {
-  const take = (offer) => (offer.needs.length > 0 ? openOffer(roll, offer) : command("take", { roll: roll.id, offer: offer.name }));
+  const take = (offer) =>
+    offer.needs.length > 0 ? openOffer(roll, offer) : command("take", { roll: roll.id, offer: offer.name });
   return roll.offers.map((offer) => button(offer.label, () => (then?.(), take(offer))));
 }
 
@@ -24,9 +25,12 @@ function openOffer(roll, offer) {
     Object.assign(pick, { faces: null }, spends && { number: option && 1 });
   };
   const fields = {
-    option: () => pickOne(spends ? "It costs" : "Which", pick, "option", options, { optional: spends, then: onOption }),
+    option: () =>
+      pickOne(spends ? "It costs" : "Which", pick, "option", options, { optional: spends, then: onOption }),
     who: () => pickOne("Who", pick, "who", options, { optional: true }),
-    number: () => (spends ? pick.option : true) && stepper(spends ? "Points" : "Target", pick, "number", { min: 1, max: number }),
+    number: () =>
+      (spends ? pick.option : true) &&
+      stepper(spends ? "Points" : "Target", pick, "number", { min: 1, max: number }),
     dice: () => stepper("Dice", pick, "dice", { min: 1, max: dice, start: 10, blank: "auto" }),
     note: () => row(textField("A note, if you like", pick, "note", { maxlength: label })),
     shares: () => shares(pick, offer),
@@ -34,7 +38,13 @@ function openOffer(roll, offer) {
   };
   openDialog(offer.label, (dialog) => [
     offer.needs.map((need) => fields[need]()),
-    footer(button("Confirm", () => dialog.closeAfter(command("take", { roll: roll.id, offer: offer.name, ...filled(pick) })), { look: "primary" })),
+    footer(
+      button(
+        "Confirm",
+        () => dialog.closeAfter(command("take", { roll: roll.id, offer: offer.name, ...filled(pick) })),
+        { look: "primary" },
+      ),
+    ),
   ]);
 }
 
@@ -47,7 +57,11 @@ function shares(pick, offer) {
   return h(
     ".stack",
     h("p.preview", h("b", first.label), ` takes ${left} of the ${offer.number}.`),
-    row(others.map(({ option, label }) => stepper(label, pick.shares, option, { max: pick.shares[option] + left }))),
+    row(
+      others.map(({ option, label }) =>
+        stepper(label, pick.shares, option, { max: pick.shares[option] + left }),
+      ),
+    ),
   );
 }
 
@@ -57,6 +71,8 @@ function faces(pick, offer, picked) {
     if (!picked.delete(at)) picked.add(at);
     Object.assign(pick, { option: null, faces: [...picked].map((index) => offer.faces[index]) });
   };
-  const dice = offer.faces.map((face, at) => die({ face, dropped: picked.has(at), mark: picked.has(at) && "out" }, () => flip(at)));
+  const dice = offer.faces.map((face, at) =>
+    die({ face, dropped: picked.has(at), mark: picked.has(at) && "out" }, () => flip(at)),
+  );
   return group("Or tap the dice to give up", h(".typed", diceRow(dice)));
 }

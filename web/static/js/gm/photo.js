@@ -1,31 +1,46 @@
 import { h } from "../lib/dom.js";
+import { get } from "../lib/http.js";
 import { asker } from "../lib/tray.js";
 import { photoUrl } from "../stage/roll.js";
 import { openDialog } from "../ui/dialog.js";
 
-const readSpots = asker();
+const readSpots = asker(async (photo) => ({ photo, ...(await get(`${photoUrl(photo)}/dice`)) }));
 
 /** Old photos are dropped to make room. The roll is shown without. */
 const hideIfGone = ({ target }) => target.closest(".snapshot, .photo")?.setAttribute("hidden", "");
 
 export function photoImage(photo, props) {
-  return h("img", { src: photoUrl(photo), alt: "The throw, as the camera saw it", onerror: hideIfGone, ...props });
+  return h("img", {
+    src: photoUrl(photo),
+    alt: "The throw, as the camera saw it",
+    onerror: hideIfGone,
+    ...props,
+  });
 }
 
 export function snapshot(photo) {
-  const enlarge = () => openDialog("As the camera saw it", () => h(".photo", photoImage(photo)), { wide: true });
+  const enlarge = () =>
+    openDialog("As the camera saw it", () => h(".photo", photoImage(photo)), { wide: true });
   return photo && h("button.snapshot", { key: photo, onclick: enlarge }, photoImage(photo));
 }
 
-/** The photo with a ring round each thing that the tray doubts. */
-export function ringedPhoto(photo) {
-  const spots = readSpots(`${photoUrl(photo)}/dice`, photo);
-  const size = spots?.dice[0]?.size ?? 40;
-  const ring = ({ x, y }) => h("circle", { cx: x, cy: y, r: size * 1.1 });
+/** The photo, with what the tray made of each of these dice, and a ring round whatever it doubts. */
+export function markedPhoto(photo, dice) {
+  const seen = readSpots(photo, photo);
+  const marks = seen?.photo === photo && [
+    seen.doubts.map(({ x, y }) =>
+      h("circle", { cx: x, cy: y, r: (seen.dice[0]?.size ?? seen.width / 20) * 1.1 }),
+    ),
+    dice.map(({ spot, face }) => seen.dice[spot] && faceLabel(seen.dice[spot], face, seen.width / 16)),
+  ];
   return h(
     ".photo",
     { key: photo },
     photoImage(photo),
-    spots && h("svg", { viewBox: `0 0 ${spots.width} ${spots.height}`, "aria-hidden": true }, spots.doubts.map(ring)),
+    marks && h("svg", { viewBox: `0 0 ${seen.width} ${seen.height}`, "aria-hidden": true }, marks),
   );
+}
+
+function faceLabel({ x, y, size }, face, height) {
+  return h("text", { x: x + size * 0.75, y: y - size * 0.6, "font-size": height }, face);
 }

@@ -1,7 +1,7 @@
 // The page that the GM plays on: the stage in the middle, and the calls under the thumb.
 
 import { h } from "../lib/dom.js";
-import { command } from "../lib/send.js";
+import { command, send } from "../lib/send.js";
 import { tray } from "../lib/tray.js";
 import { countedDice, diceLine, lookOf, result, rollScene } from "../stage/roll.js";
 import { prompt, rollKey, stage, stagedRoll } from "../stage/stage.js";
@@ -34,7 +34,10 @@ function centreStage() {
   const roll = stagedRoll(tray.state);
   if (roll) return rollStage(roll);
   if (rolls.length === 0) return welcomeStage();
-  return stage({ key: "ready", scene: [prompt("Ready"), h("p.hint", "Throw some dice, or call for a roll.")] });
+  return stage({
+    key: "ready",
+    scene: [prompt("Ready"), h("p.hint", "Throw some dice, or call for a roll.")],
+  });
 }
 
 function rollStage(roll) {
@@ -45,9 +48,14 @@ function rollStage(roll) {
     title: roll.title,
     secret: roll.secret,
     tools: [
-      roll.status === "waiting" && button("Cancel", () => command("cancel"), { icon: "cross", look: "plain chip" }),
-      roll.status === "done" && button("Not a roll", () => command("cancel", { roll: roll.id }), { icon: "cross", look: "plain chip" }),
-      iconButton("more", "More about this roll", () => openRoll(roll), { look: "plain" }),
+      roll.status === "waiting" &&
+        button("Cancel", () => command("cancel"), { icon: "cross", look: "plain chip" }),
+      roll.status === "done" &&
+        button("Not a roll", () => command("cancel", { roll: roll.id }), {
+          icon: "cross",
+          look: "plain chip",
+        }),
+      iconButton("more", "Details of this roll", () => openRoll(roll), { look: "plain" }),
     ],
     scene: rollScene(roll, { onDie: (index, at) => correctDie(roll, index, at), beside: snapshot(photo) }),
     actions: [
@@ -61,17 +69,23 @@ function rollStage(roll) {
 
 function answers(roll, request) {
   if (request.kind === "choice") {
-    return request.options.map(({ option, label }) => button(label, () => command("choose", { option }), { look: "primary" }));
+    return request.options.map(({ option, label }) =>
+      button(label, () => command("choose", { option }), { look: "primary" }),
+    );
   }
   const loose = tray.state.game.just_thrown;
   const part = roll.throws.findLastIndex((thrown) => thrown.request === request.name);
-  const next = (other) => button(`${other.who ?? other.title} throws now`, () => command("next_thrower", { request: other.name }));
+  const next = (other) =>
+    button(`${other.who ?? other.title} throws now`, () => command("next_thrower", { request: other.name }));
   return [
     loose && button(loose.label, () => command("use_thrown"), { look: "primary", icon: "check" }),
     request.have > 0 && [
       button("It missed one", () => addDie(roll, part), { icon: "plus" }),
       button("Not a roll", () => command("not_a_roll"), { icon: "cross" }),
     ],
+    tray.state.health.camera.state === "ok" &&
+      !tray.state.tray.demo &&
+      button("Read the tray", () => send("/api/setup/read"), { icon: "camera" }),
     request.count != null && button("Let the tray roll", () => command("tray_roll"), { icon: "die" }),
     request.have === 0 && roll.also_waiting.map(next),
   ];
@@ -83,7 +97,11 @@ function dock(game) {
     "nav.dock",
     { "aria-label": "Calls" },
     game.dock(),
-    button("Again", () => replacing((replace) => command("again", { replace })), { icon: "again", title: again, disabled: !again }),
+    button("Again", () => replacing((replace) => command("again", { replace })), {
+      icon: "again",
+      title: again,
+      disabled: !again,
+    }),
     button("Type dice", openKeypad, { icon: "keypad" }),
     button("More", otherCalls, { icon: "more" }),
   );
@@ -95,7 +113,14 @@ function log() {
     h(
       "li",
       { key: roll.id },
-      h("button.entry", { onclick: () => openRoll(roll) }, h("span.what", roll.title), result(roll), h("span.total", roll.verdict && roll.total), diceLine(countedDice(roll))),
+      h(
+        "button.entry",
+        { onclick: () => openRoll(roll) },
+        h("span.what", roll.title),
+        result(roll),
+        h("span.total", roll.verdict && roll.total),
+        roll.parts.length === 0 && diceLine(countedDice(roll)),
+      ),
     );
   return h(
     "section.log.panel",

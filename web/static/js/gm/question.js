@@ -9,7 +9,7 @@ import { prompt, stage } from "../stage/stage.js";
 import { button, row } from "../ui/controls.js";
 import { die, diceRow } from "../ui/dice.js";
 import { askFace } from "./keypad.js";
-import { ringedPhoto } from "./photo.js";
+import { markedPhoto } from "./photo.js";
 
 const HINTS = { damage_die: "Tap the damage die.", too_many: "Tap a die to count it or leave it out." };
 
@@ -34,8 +34,12 @@ export function questionStage(question) {
     secret: open?.secret,
     scene: [
       prompt(question.prompt),
-      h(".evidence", question.photo && ringedPhoto(question.photo), diceRow(dice)),
-      h("p.hint", HINTS[question.reason] ?? "If a face is wrong, tap that die.", held > 0 && ` ${counted(held, "later throw")} will be counted next.`),
+      h(".evidence", question.photo && markedPhoto(question.photo, question.dice), diceRow(dice)),
+      h(
+        "p.hint",
+        HINTS[question.reason] ?? "If a face is wrong, tap that die.",
+        held > 0 && ` ${counted(held, "later throw")} will be counted next.`,
+      ),
     ],
     actions: actions(question),
   });
@@ -45,9 +49,15 @@ function actions(question) {
   const kept = draft.faces.filter(Boolean);
   const changed = String(draft.faces) !== String(question.faces);
   const options = question.options.map(({ option, label }, index) => {
-    const words = changed && option === "accept" ? `Count ${kept.length > 6 ? `${kept.length} dice` : kept.join(" ")}` : label;
+    const words =
+      changed && option === "accept"
+        ? `Count ${kept.length > 6 ? `${kept.length} dice` : kept.join(" ")}`
+        : label;
     const look = index === 0 && "primary";
-    return button(words, () => (option === "dismiss" ? command("answer", { option }) : answer(option)), { look, icon: index === 0 && "check" });
+    return button(words, () => (option === "dismiss" ? command("answer", { option }) : answer(option)), {
+      look,
+      icon: index === 0 && "check",
+    });
   });
   const addDie = () => askFace("The die that it missed", {}, (face) => edit(() => draft.faces.push(face)));
   return [options, question.reason !== "damage_die" && button("It missed one", addDie, { icon: "plus" })];
@@ -70,7 +80,11 @@ function tapDie(question, at, shown) {
   if (draft.faces[at] == null) return edit(() => (draft.faces[at] = shown.face));
   // With one doubt, naming the face settles it. Otherwise the GM goes on, and counts them when done.
   const settles = question.reason === "unsure" && question.doubts.length === 1 && question.doubtful[0] === at;
-  const setFace = (face) => about !== draft.about || (edit(() => (draft.faces[at] = face)) && (!settles || answer()));
-  const leaveOut = (dialog) => dialog.closeAfter(about !== draft.about || edit(() => (draft.faces[at] = null)));
-  return askFace("What does it show?", shown, setFace, (dialog) => row(button("Leave this die out", () => leaveOut(dialog), { icon: "minus" })));
+  const setFace = (face) =>
+    about !== draft.about || (edit(() => (draft.faces[at] = face)) && (!settles || answer()));
+  const leaveOut = (dialog) =>
+    dialog.closeAfter(about !== draft.about || edit(() => (draft.faces[at] = null)));
+  return askFace("What does it show?", shown, setFace, (dialog) =>
+    row(button("Leave this die out", () => leaveOut(dialog), { icon: "minus" })),
+  );
 }

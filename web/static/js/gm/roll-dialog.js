@@ -19,13 +19,22 @@ export function openRoll(first, latest = () => tray.state.rolls.find((roll) => r
     const live = roll.status !== "cancelled" && isTonight(roll);
     const photos = [...new Set(roll.throws.map((thrown) => thrown.photo))];
     return [
-      h(".heading.outcome", result(roll), roll.secret && h("span.tag", "Secret"), roll.sixes != null && h("span.tag", `Sixes requirement: ${roll.sixes}`)),
-      roll.throws.length > 0 && h(".typed", allThrows(roll, live && ((index, at) => correctDie(roll, index, at)))),
+      h(
+        ".heading.outcome",
+        result(roll),
+        roll.secret && h("span.tag", "Secret"),
+        roll.sixes != null && h("span.tag", `Sixes requirement: ${roll.sixes}`),
+      ),
+      roll.throws.length > 0 &&
+        h(".typed", allThrows(roll, live && ((index, at) => correctDie(roll, index, at)))),
       working([...roll.working, ...roll.notes]),
       photos.some(Boolean) && row(photos.map(snapshot)),
-      live && roll.offers.length > 0 && group("Still to choose", h(".chips", offerButtons(roll, dialog.close))),
+      live &&
+        roll.offers.length > 0 &&
+        group("Still to choose", h(".chips", offerButtons(roll, dialog.close))),
       live && group("Put it right (tap a die to change it)", h(".chips", repairs(roll, dialog))),
-      !isTonight(roll) && h("p.soft", "Rolls of earlier evenings stay as they were. To put something right, change the sheet."),
+      !isTonight(roll) &&
+        h("p.soft", "Rolls of earlier evenings stay as they were. To put something right, change the sheet."),
     ];
   };
   openDialog(first.title, view);
@@ -45,9 +54,16 @@ function repairs(roll, dialog) {
   const free = roll.kind === "free";
   return [
     free && button("Say what it was for", instead(claim), { icon: "question" }),
-    free && open && button(`Count it for “${open.title}”`, doing("attach", { roll: open.id, free_roll: roll.id }), { icon: "next" }),
+    free &&
+      open &&
+      button(`Count it for “${open.title}”`, doing("attach", { roll: open.id, free_roll: roll.id }), {
+        icon: "next",
+      }),
     !free && button("Change the call", instead(changeCall), { icon: "pencil" }),
     throwers(roll).length > 0 && button("Swap names", instead(swapNames), { icon: "swap" }),
-    button(roll.status === "waiting" ? "Cancel the call" : "Not a roll", doing("cancel", { roll: roll.id }), { icon: "cross", look: "danger" }),
+    button(roll.status === "waiting" ? "Cancel the call" : "Not a roll", doing("cancel", { roll: roll.id }), {
+      icon: "cross",
+      look: "danger",
+    }),
   ];
 }

@@ -2,24 +2,44 @@
 
 import { h } from "../lib/dom.js";
 import { send } from "../lib/send.js";
-import { tray } from "../lib/tray.js";
+import { asker, tray } from "../lib/tray.js";
 import { prompt, stage } from "../stage/stage.js";
 import { button, pickOne } from "../ui/controls.js";
 import { GAME_OPTIONS } from "./games.js";
 import { openKeypad } from "./keypad.js";
 
+const readCampaigns = asker();
+
+/** A campaign has one game, so picking the other turns to a campaign of that one. */
+function turnTo(game, campaigns) {
+  const existing = campaigns.findLast((campaign) => campaign.game === game);
+  const name = GAME_OPTIONS.find(({ value }) => value === game).label;
+  return existing ? send(`/api/campaigns/${existing.id}`) : send("/api/campaigns", { name, game });
+}
+
 export function welcomeStage() {
-  const { campaign, game, health } = tray.state;
-  const choose = (name) => send(`/api/campaigns/${campaign.id}`, { game: name });
+  const { game, health } = tray.state;
+  const campaigns = readCampaigns("/api/campaigns")?.campaigns ?? [];
+  const choose = (name) => name === game.game || turnTo(name, campaigns);
   const sees = health.camera.state === "ok";
   const steps = [
     pickOne("Pick your game", { game: game.game }, "game", GAME_OPTIONS, { then: choose }),
     tray.state.tray.demo ? demoSteps() : sees ? cameraSteps() : typedSteps(health.camera),
   ];
-  return stage({ key: "welcome", scene: [prompt("Let's roll"), h("ol.welcome", steps.flat().map((step) => h("li", h("div", step))))] });
+  return stage({
+    key: "welcome",
+    scene: [
+      prompt("Let's roll"),
+      h(
+        "ol.welcome",
+        steps.flat().map((step) => h("li", h("div", step))),
+      ),
+    ],
+  });
 }
 
-const step = (title, words, action) => h(".field", h("span.label", title), h("p.soft", words), action && h("div", action));
+const step = (title, words, action) =>
+  h(".field", h("span.label", title), h("p.soft", words), action && h("div", action));
 
 const demoSteps = () => [
   step("Press Throw", "Simulated dice tumble, and the real reader reads them."),
@@ -27,11 +47,19 @@ const demoSteps = () => [
 ];
 
 const cameraSteps = () => [
-  step("Aim the camera", "It should see the whole tray, evenly lit.", button("See what it sees", () => (location.hash = "setup"), { icon: "camera" })),
+  step(
+    "Aim the camera",
+    "It should see the whole tray, evenly lit.",
+    button("See what it sees", () => (location.hash = "setup"), { icon: "camera" }),
+  ),
   step("Throw some dice", "Any d6 will do. They appear here, with nothing to tap."),
 ];
 
 const typedSteps = (camera) => [
-  step("There is no picture yet", camera.message || "No camera is connected."),
-  step("Type a roll in", "Everything works without the camera too.", button("Type dice in", openKeypad, { icon: "keypad" })),
+  step(
+    "Throw some dice",
+    camera.message || "There is no camera.",
+    button("Type them in", openKeypad, { icon: "keypad" }),
+  ),
+  step("Then call for a check", "Set the difficulty, and the next dice get a verdict."),
 ];

@@ -60,7 +60,8 @@ function update(node, child) {
 function set(node, name, value) {
   if (name === "key") return;
   if (name.startsWith("on")) node[name] = value || null;
-  else if (name.startsWith("--")) node.style.setProperty(name, value ?? null); // the CSP forbids style=""
+  else if (name.startsWith("--"))
+    node.style.setProperty(name, value ?? null); // the CSP forbids style=""
   else if (name === "value") {
     if (node.value !== String(value ?? "")) node.value = value ?? "";
   } else if (value == null || (value === false && !name.startsWith("aria-"))) node.removeAttribute(name);

@@ -47,3 +47,13 @@ export function follow(url, { onState, onLink }) {
   addEventListener("offline", connect);
   connect();
 }
+
+/** Why the tray turns this page away, if it does. An EventSource never tells. */
+export async function refusalOf(url) {
+  try {
+    const response = await fetch(url, { signal: AbortSignal.timeout(GRACE_MS) });
+    return response.ok ? null : (await response.json()).error;
+  } catch {
+    return null;
+  }
+}

@@ -2,40 +2,23 @@
 
 import { toast } from "../ui/toast.js";
 import { post, Refusal, wait } from "./http.js";
+import { seenStep, spendTap } from "./taps.js";
 import { onChange, tray } from "./tray.js";
 
 const RESEND_MS = [300, 1000, 2000];
 const CATCH_UP_MS = 2000;
-const DOUBLE_TAP = { ms: 400, pixels: 32 };
+const OUT_OF_TOUCH = "The tray is out of touch, so nothing was sent.";
 
-let lastTap = null;
-let spentTap = null;
 let sending = false;
-
-/** The second half of a double tap would land on whatever the first has put in the button's place. */
-export function ignoreDoubleTaps() {
-  const onTap = (tap) => {
-    const twin =
-      spentTap &&
-      tap.detail > 0 &&
-      tap.timeStamp - spentTap.timeStamp < DOUBLE_TAP.ms &&
-      Math.hypot(tap.x - spentTap.x, tap.y - spentTap.y) < DOUBLE_TAP.pixels;
-    if (twin) {
-      tap.stopPropagation();
-      tap.preventDefault();
-    } else lastTap = tap;
-  };
-  addEventListener("click", onTap, { capture: true });
-  addEventListener("keydown", (key) => key.repeat && key.key === "Enter" && key.preventDefault());
-}
 
 /** Gives the reply once the page shows its effect, or null after telling the GM why not. */
 export async function send(path, body = {}, { onRefusal } = {}) {
-  if (sending) return null;
+  if (!tray.inTouch) toast(OUT_OF_TOUCH);
+  if (sending || !tray.inTouch) return null;
   setSending(true);
-  spentTap = lastTap;
+  spendTap();
   try {
-    const reply = await deliver(path, { ...body, id: newId(), after: tray.state.step });
+    const reply = await deliver(path, { ...body, id: newId(), after: seenStep() });
     await shown(reply.step);
     return reply;
   } catch (error) {
@@ -68,9 +51,11 @@ async function shown(step) {
   stop();
 }
 
-function explain(error) {
-  if (!(error instanceof Refusal)) return "The tray didn't answer. When it is back, check whether that went through.";
-  if (error.reply.code === "stale") return "Something happened just before your tap, so it wasn't applied. Look, then tap again.";
+export function explain(error) {
+  if (!(error instanceof Refusal))
+    return "The tray didn't answer. When it is back, check whether that went through.";
+  if (error.reply.code === "stale")
+    return "Something happened just before your tap, so it wasn't applied. Look, then tap again.";
   return error.message;
 }
 

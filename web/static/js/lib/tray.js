@@ -1,9 +1,9 @@
 // What this page knows of the tray, and how the page is redrawn when that changes.
 
 import { get } from "./http.js";
-import { follow } from "./live.js";
+import { follow, refusalOf } from "./live.js";
 
-export const tray = { state: null, inTouch: true, rulebook: null };
+export const tray = { state: null, inTouch: true, refusal: null, rulebook: null };
 
 const listeners = new Set();
 
@@ -28,9 +28,14 @@ export function connect(url, { onNews, onFound }) {
     },
     onLink(inTouch) {
       tray.inTouch = inTouch;
+      tray.refusal = null;
       before = null;
-      if (inTouch) onFound?.();
-      else refresh();
+      if (inTouch) return onFound?.();
+      refresh();
+      refusalOf(url).then((why) => {
+        tray.refusal = why;
+        refresh();
+      });
     },
   });
 }
@@ -40,19 +45,24 @@ export function connect(url, { onNews, onFound }) {
  * (null at first) and asks again, then redraws, only when the question or the version has changed.
  */
 export function asker(ask = get) {
-  let asked;
+  let asked = null;
   const read = (question, version = tray.state.step) => {
-    const key = JSON.stringify([question, version, tray.inTouch]);
-    if (key !== asked) {
+    const key = JSON.stringify([question, version]);
+    const hear = (answer) => {
+      if (asked !== key) return;
+      read.answer = answer;
+      refresh();
+    };
+    // After a failure the next redraw asks again. Meanwhile no answer is better than one to another question.
+    const forget = () => {
+      if (asked === key) asked = read.answer = null;
+    };
+    if (key !== asked && tray.inTouch) {
       asked = key;
-      const settle = (answer, error) => {
-        if (asked !== key) return;
-        Object.assign(read, { answer, error });
-        refresh();
-      };
-      ask(question).then((answer) => settle(answer, null), (error) => settle(null, error));
+      ask(question).then(hear, forget);
     }
     return read.answer;
   };
-  return Object.assign(read, { answer: null, error: null });
+  read.answer = null;
+  return read;
 }

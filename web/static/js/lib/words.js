@@ -8,8 +8,9 @@ export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** A chance from 0 to 1. Rounding never turns "nearly" into "never" or "always". */
 export function percent(chance) {
-  if (chance > 0 && chance < 0.01) return "<1%";
-  if (chance < 1 && chance > 0.99) return ">99%";
+  if (chance > 0 && chance < 0.001) return "<0.1%";
+  if (chance < 1 && chance > 0.999) return ">99.9%";
+  if (chance % 1 !== 0 && Math.abs(chance - 0.5) > 0.49) return `${(chance * 100).toFixed(1)}%`;
   return `${Math.round(chance * 100)}%`;
 }
 
@@ -22,5 +23,10 @@ export function localTime() {
 }
 
 export function longDate(day) {
-  return new Date(`${day}T12:00`).toLocaleDateString("en-GB", { dateStyle: "full" });
+  return new Date(`${day}T12:00`).toLocaleDateString("en-GB", {
+    weekday: "short",
+    day: "numeric",
+    month: "short",
+    year: "numeric",
+  });
 }

@@ -14,19 +14,35 @@ export function number(label, draft, name, options) {
 }
 
 export function who(actor, label = "Who") {
-  const forget = () => Object.assign(actor, { skill: false }, "weapon" in actor && { weapon: null }, actor.who && { bonus: null });
+  const forget = () =>
+    Object.assign(
+      actor,
+      { skill: false },
+      "weapon" in actor && { weapon: null },
+      actor.who && { bonus: null },
+    );
   return pickWho(label, actor, "who", world().characters, { then: forget });
 }
 
-export function characteristic(actor, { among = rulebook().characteristics, optional = false, label = "With" } = {}) {
+export function characteristic(
+  actor,
+  { among = rulebook().characteristics, optional = false, label = "With" } = {},
+) {
   const sheet = sheetOf(actor.who);
-  const options = among.map((name) => ({ value: name, label: sentence(name), note: sheet && signed(sheet[name]) }));
+  const options = among.map((name) => ({
+    value: name,
+    label: sentence(name),
+    note: sheet && signed(sheet[name]),
+  }));
   return sheet && !sheet.extra && pickOne(label, actor, "characteristic", options, { optional });
 }
 
 export function skill(actor) {
   const skills = sheetOf(actor.who)?.skills ?? [];
-  const options = skills.length > 0 ? skills.map((name) => ({ value: name, label: name })) : [{ value: true, label: "Has the skill" }];
+  const options =
+    skills.length > 0
+      ? skills.map((name) => ({ value: name, label: name }))
+      : [{ value: true, label: "Has the skill" }];
   return pickOne("Skill", actor, "skill", options, { optional: true });
 }
 
@@ -38,7 +54,10 @@ export function actorFields(actor, options = {}) {
 }
 
 export function support(actor) {
-  return row(stepper("Helpers", actor, "help", { max: 20 }), stepper("Supporting manoeuvres", actor, "manoeuvres", { max: 20 }));
+  return row(
+    stepper("Helpers", actor, "help", { max: 20 }),
+    stepper("Supporting manoeuvres", actor, "manoeuvres", { max: 20 }),
+  );
 }
 
 export function knowsCharacteristic(actor) {
@@ -49,7 +68,10 @@ export function featFields(call, label = "Feat") {
   const feats = rulebook().feats.map(({ name, label: words }) => ({ value: name, label: words }));
   const effect = rulebook().feats.find(({ name }) => name === call.feat)?.effect;
   return [
-    pickOne(effect ? `${label}: ${effect}` : label, call, "feat", feats, { optional: true, then: () => (call.ally = null) }),
+    pickOne(effect ? `${label}: ${effect}` : label, call, "feat", feats, {
+      optional: true,
+      then: () => (call.ally = null),
+    }),
     call.feat === "tactics" && pickWho("For which ally", call, "ally", side(sheetOf(call.who))),
   ];
 }
@@ -58,13 +80,16 @@ export function weapon(call) {
   const weapons = sheetOf(call.who)?.weapons ?? [];
   const shown = { weapon: call.weapon ?? (call.kind === "stunt" || call.spell ? null : weapons[0]?.name) };
   const options = weapons.map(({ name, damage }) => ({ value: name, label: name, note: signed(damage) }));
-  return pickOne("Weapon", shown, "weapon", options, { optional: call.kind === "stunt", then: (name) => (call.weapon = name) });
+  return pickOne("Weapon", shown, "weapon", options, {
+    optional: call.kind === "stunt",
+    then: (name) => (call.weapon = name),
+  });
 }
 
 /** The six difficulties, each with its odds. A tap on one makes the call. */
-export function ladder(chances, choose, { disabled }) {
+export function ladder(previews, choose, { disabled }) {
   const rung = ({ target, label }) => {
-    const chance = disabled ? null : chances?.[target];
+    const chance = previews.find((seen) => seen.target === target)?.odds.success;
     return h(
       "button",
       { onclick: () => choose(target), disabled },

@@ -33,6 +33,7 @@ function calls(place) {
 const otherDeeds = () => [
   { name: "Refill the party", hint: "Hit points, luck, connection", open: () => act("refill") },
   { name: "A long rest", hint: "Refill, and heal wounds too", open: () => act("refill", { wounds: true }) },
+  { name: "New character", hint: "For the party", open: newCharacter },
   { name: world().fight ? "Prepare a fight" : "Fight", hint: "Now, or drawn in advance", open: startFight },
 ];
 
@@ -43,9 +44,19 @@ const dock = () => [
 ];
 
 function row(sheet, { place, current, extraAction } = {}) {
-  const details = extraAction ? h("small", "Extra action") : [vitals(sheet), sheet.conditions.map((words) => h("small", words))];
+  const details = extraAction
+    ? h("small", "Extra action")
+    : [vitals(sheet), sheet.conditions.map((words) => h("small", words))];
   const key = extraAction ? `${sheet.id} again` : sheet.id;
-  return member(sheet, { key, place, current, down: sheet.down, details, onRoll: () => callFor("check", { who: sheet.id }), onSheet: () => openSheet(sheet) });
+  return member(sheet, {
+    key,
+    place,
+    current,
+    down: sheet.down,
+    details,
+    onRoll: () => callFor("check", { who: sheet.id }),
+    onSheet: () => openSheet(sheet),
+  });
 }
 
 function cast() {
@@ -53,20 +64,26 @@ function cast() {
   const resting = (sheets) => sheets.filter((sheet) => !sheet.in_fight).map((sheet) => row(sheet));
   return [
     fight && order(fight),
-    castSection(fight ? "Party, not fighting" : "Party", resting(party()), {
-      empty: !fight && "Add the characters, and their sheets fill in the numbers. Rolls work without them too.",
-      add: { label: "Add a character", open: newCharacter },
-    }),
-    (!fight || resting(extras()).length > 0) && castSection("Extras", resting(extras()), { add: { label: "Add extras", open: addExtras } }),
+    (!fight || resting(party()).length > 0) &&
+      castSection("Party", resting(party()), {
+        empty: "Add the characters, and their sheets fill in the numbers. Rolls work without them too.",
+        add: { label: "Add a character", open: newCharacter },
+      }),
+    (!fight || resting(extras()).length > 0) &&
+      castSection("Extras", resting(extras()), { add: { label: "Add extras", open: addExtras } }),
     prepared.length > 0 && castSection("Prepared fights", prepared.map(preparedFight)),
   ];
 }
 
 function order(fight) {
-  const turns = fight.order.map((turn) => row(sheetOf(turn.who), { place: turn.initiative, current: turn.now, extraAction: turn.extra_action }));
+  const turns = fight.order.map((turn) =>
+    row(sheetOf(turn.who), { place: turn.initiative, current: turn.now, extraAction: turn.extra_action }),
+  );
   const unrolled = fight.unrolled.map((who) => row(sheetOf(who), { place: "–" }));
   return [
-    castSection(`Round ${fight.round}${fight.secret ? " · secret" : ""}`, [...turns, ...unrolled], { add: { label: "Add to the fight", open: joinFight } }),
+    castSection(`Round ${fight.round}${fight.secret ? " · secret" : ""}`, [...turns, ...unrolled], {
+      add: { label: "Add to the fight", open: joinFight },
+    }),
     fight.secret && button("Show it to the players", () => act("reveal_fight")),
     button("End the fight", () => act("end_fight"), { look: "plain" }),
   ];
@@ -77,7 +94,17 @@ function preparedFight({ number, label, order: turns }) {
   const names = turns.map((turn) => `${turn.name} ${turn.initiative}`).join(", ");
   return h(
     "li.member",
-    h("button.main", { onclick: () => act("begin_fight", { fight: number }) }, h("span.about", h("span.name", `Begin: ${name}`), h("span.numbers", names))),
+    h(
+      "button.main",
+      { onclick: () => act("begin_fight", { fight: number }) },
+      h("span.about", h("span.name", `Begin: ${name}`), h("span.numbers", names)),
+    ),
+    iconButton(
+      "hidden",
+      `Begin ${name} in secret`,
+      () => act("begin_fight", { fight: number, secret: true }),
+      { look: "plain" },
+    ),
     iconButton("cross", `Drop ${name}`, () => act("end_fight", { fight: number }), { look: "plain" }),
   );
 }
@@ -86,9 +113,25 @@ function settings() {
   const now = world().settings;
   const set = (fields) => act("settings", { set: fields });
   return [
-    switchButton("The tray rolls the GM's dice", now.tray_rolls, () => set({ tray_rolls: !now.tray_rolls }), "For extras, risks and feats. Any call can say otherwise."),
-    pickOne("Matrix effect from a margin of", { ...now }, "matrix_margin", numbers([5, 6]), { then: (margin) => set({ matrix_margin: margin }) }),
+    switchButton(
+      "The tray rolls the GM's dice",
+      now.tray_rolls,
+      () => set({ tray_rolls: !now.tray_rolls }),
+      "For extras, risks and feats. Any call can say otherwise.",
+    ),
+    pickOne("Matrix effect from a margin of", { ...now }, "matrix_margin", numbers([5, 6]), {
+      then: (margin) => set({ matrix_margin: margin }),
+    }),
   ];
 }
 
-export const nanochrome = { title: "nanoChrome", forms: FORMS, calls, otherDeeds, dock, cast, turn: turnPanel, settings };
+export const nanochrome = {
+  title: "nanoChrome",
+  forms: FORMS,
+  calls,
+  otherDeeds,
+  dock,
+  cast,
+  turn: turnPanel,
+  settings,
+};

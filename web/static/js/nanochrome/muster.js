@@ -9,7 +9,12 @@ import { openDialog } from "../ui/dialog.js";
 import { POWERS, WEAPONS } from "./sheet.js";
 import { act, party, SYSTEM, world } from "./world.js";
 
-const AMBUSH = [{ value: null, label: "Nobody" }, { value: "party", label: "The party" }, { value: "extras", label: "The extras" }];
+const AMBUSH = [
+  { value: null, label: "Nobody" },
+  { value: "party", label: "The party" },
+  { value: "extras", label: "The extras" },
+];
+const FEW = numbers([1, 2, 3, 4, 5]);
 const INITIATIVE = {
   thrown: { label: "Players throw", fields: {} },
   tray: { label: "The tray rolls", fields: { tray: "all" } },
@@ -20,13 +25,28 @@ const INITIATIVE = {
 const blankExtras = () => ({ name: "", count: null, power: 1, weapon: 0 });
 
 /** Extras count once they have a name or a number. */
-const wanted = (kinds) => kinds.filter(({ name, count }) => name.trim() || count).map((kind) => ({ ...kind, name: kind.name.trim() || "Extra", count: kind.count ?? 1 }));
+const wanted = (kinds) =>
+  kinds
+    .filter(({ name, count }) => name.trim() || count)
+    .map((kind) => ({ ...kind, name: kind.name.trim() || "Extra", count: kind.count ?? 1 }));
 
 function extrasFields(kind, autofocus) {
   const { name, members } = tray.rulebook.limits;
-  const count = kind.count > 6 ? stepper("How many", kind, "count", { min: 1, max: members }) : pickOne("How many", kind, "count", numbers([1, 2, 3, 4, 5, 6, 7], (n) => (n < 7 ? String(n) : "7+")), { optional: true });
+  const count =
+    kind.count > FEW.length
+      ? stepper("How many", kind, "count", { min: 1, max: members })
+      : pickOne("How many", kind, "count", [...FEW, { value: FEW.length + 1, label: "More" }], {
+          optional: true,
+        });
   return [
-    row(textField("New extras", kind, "name", { maxlength: name, placeholder: "Guard, Drone, Big Hair…", autofocus }), count),
+    row(
+      textField("New extras", kind, "name", {
+        maxlength: name,
+        placeholder: "Guard, Drone, Big Hair…",
+        autofocus,
+      }),
+      count,
+    ),
     row(pickOne("Power", kind, "power", POWERS), pickOne("Weapon", kind, "weapon", WEAPONS)),
   ];
 }
@@ -35,13 +55,31 @@ export function addExtras() {
   const kind = blankExtras();
   openDialog("Quick extras", (dialog) => {
     const [extras] = wanted([kind]);
-    return [extrasFields(kind, true), footer(button("Add", () => dialog.closeAfter(act("add_extras", extras)), { look: "primary", disabled: !extras }))];
+    return [
+      extrasFields(kind, true),
+      footer(
+        button("Add", () => dialog.closeAfter(act("add_extras", extras)), {
+          look: "primary",
+          disabled: !extras,
+        }),
+      ),
+    ];
   });
 }
 
 export function startFight() {
-  const draft = { fighters: party().map(({ id }) => id), initiative: world().fight ? "later" : "thrown", label: "" };
-  muster("A fight", draft, world().characters, world().fight ? ["later"] : Object.keys(INITIATIVE), "start_fight");
+  const draft = {
+    fighters: party().map(({ id }) => id),
+    initiative: world().fight ? "later" : "thrown",
+    label: "",
+  };
+  muster(
+    "A fight",
+    draft,
+    world().characters,
+    world().fight ? ["later"] : Object.keys(INITIATIVE),
+    "start_fight",
+  );
 }
 
 export function joinFight() {
@@ -54,15 +92,39 @@ function muster(title, draft, sheets, ways, name) {
   draft.ambush = null;
   const view = (dialog) => {
     const { fighters, ambush, initiative, label } = draft;
-    const fields = { fighters, ambush, extras: wanted(kinds), tray: usualTray(SYSTEM), ...INITIATIVE[initiative].fields, label: label || undefined };
+    const fields = {
+      fighters,
+      ambush,
+      extras: wanted(kinds),
+      tray: usualTray(SYSTEM),
+      ...INITIATIVE[initiative].fields,
+      label: label || undefined,
+    };
     return [
       pickMany("Who fights", draft, "fighters", asOptions(sheets)),
       kinds.map((kind, index) => h(".part", extrasFields(kind, index === 0))),
-      row(pickOne("Who ambushes", draft, "ambush", AMBUSH), pickOne("Initiative", draft, "initiative", ways.map((value) => ({ value, ...INITIATIVE[value] })))),
-      initiative === "later" && row(textField("Call it", draft, "label", { maxlength: tray.rulebook.limits.label, placeholder: "The ambush at the docks" })),
+      row(
+        pickOne("Who ambushes", draft, "ambush", AMBUSH),
+        pickOne(
+          "Initiative",
+          draft,
+          "initiative",
+          ways.map((value) => ({ value, ...INITIATIVE[value] })),
+        ),
+      ),
+      initiative === "later" &&
+        row(
+          textField("Call it", draft, "label", {
+            maxlength: tray.rulebook.limits.label,
+            placeholder: "The ambush at the docks",
+          }),
+        ),
       footer(
         button("Other extras too", () => kinds.push(blankExtras()), { icon: "plus", look: "aside" }),
-        button("Roll initiative", () => dialog.closeAfter(act(name, fields)), { look: "primary", disabled: fighters.length + fields.extras.length === 0 }),
+        button("Roll initiative", () => dialog.closeAfter(act(name, fields)), {
+          look: "primary",
+          disabled: fighters.length + fields.extras.length === 0,
+        }),
       ),
     ];
   };

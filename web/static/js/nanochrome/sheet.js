@@ -4,12 +4,15 @@ import { nameField, openSheetDialog } from "../gm/cast.js";
 import { h } from "../lib/dom.js";
 import { tray } from "../lib/tray.js";
 import { sentence, signed } from "../lib/words.js";
-import { button, folded, group, named, namedRows, numbers, pickMany, pickOne, row, stepper } from "../ui/controls.js";
+import { button, group, named, namedRows, numbers, pickMany, pickOne, row, stepper } from "../ui/controls.js";
 import { act, rulebook, sheetOf, world } from "./world.js";
 
 export const POWERS = numbers([0, 1, 2, 3, 4, 5]);
 export const WEAPONS = numbers([0, 3, 5], signed);
-const TRAITS = [{ value: "ranged", label: "Ranged" }, { value: "skilled", label: "Skilled" }];
+const TRAITS = [
+  { value: "ranged", label: "Ranged" },
+  { value: "skilled", label: "Skilled" },
+];
 
 export function newCharacter() {
   const ranks = Object.fromEntries(rulebook().characteristics.map((name) => [name, 1]));
@@ -21,7 +24,7 @@ export function openSheet(first) {
   const weapons = structuredClone(first.weapons);
   const fields = (draft, sheet, dialog) => {
     const lasting = lastingFields(draft, sheet, skills, weapons);
-    return sheet.id ? [liveNumbers(draft, sheet), deeds(sheet, dialog), folded("Name, ranks, skills and gear", lasting)] : lasting;
+    return sheet.id ? [liveNumbers(draft, sheet), deeds(sheet, dialog), h("hr"), lasting] : lasting;
   };
   const lists = () => ({ skills: named(skills).map(({ name }) => name), weapons: named(weapons) });
   openSheetDialog({ sheetOf, act }, first, { fields, lists });
@@ -42,9 +45,12 @@ function liveNumbers(draft, sheet) {
 }
 
 function deeds(sheet, dialog) {
-  const deed = (label, name, fields, props) => button(label, () => dialog.closeAfter(act(name, fields)), { look: "chip", ...props });
+  const deed = (label, name, fields, props) =>
+    button(label, () => dialog.closeAfter(act(name, fields)), { look: "chip", ...props });
   const who = sheet.id;
-  const uses = rulebook().luck_uses.map(({ name, label }) => deed(sentence(label), "spend_luck", { who, on: name }, { disabled: sheet.luck === 0 }));
+  const uses = rulebook().luck_uses.map(({ name, label }) =>
+    deed(sentence(label), "spend_luck", { who, on: name }, { disabled: sheet.luck === 0 }),
+  );
   return [
     !sheet.extra && group("Spend a luck point on", h(".chips", uses)),
     h(
@@ -58,19 +64,35 @@ function deeds(sheet, dialog) {
 
 function lastingFields(draft, sheet, skills, weapons) {
   const maxlength = tray.rulebook.limits.name;
-  const ranks = rulebook().characteristics.map((name) => stepper(sentence(name), draft, name, { min: 1, max: 7 }));
+  const ranks = rulebook().characteristics.map((name) =>
+    stepper(sentence(name), draft, name, { min: 1, max: 7 }),
+  );
   return [
     row(nameField(draft, { autofocus: !sheet.id })),
     sheet.extra
       ? pickOne("Power", draft, "power", POWERS)
-      : [h(".steppers", ranks), row(pickOne("Armour", draft, "armour", numbers([0, 1, 2, 3])), pickOne("Nexus", draft, "nexus", numbers([0, 1, 3])))],
+      : [
+          h(".steppers", ranks),
+          row(
+            pickOne("Armour", draft, "armour", numbers([0, 1, 2, 3])),
+            pickOne("Nexus", draft, "nexus", numbers([0, 1, 3])),
+          ),
+        ],
     namedRows("Skills", skills, {}, { maxlength }),
-    namedRows("Weapons (the first is the usual one)", weapons, { damage: 0, ranged: false, skilled: false }, { maxlength, more: weaponFields }),
+    namedRows(
+      "Weapons (the first is the usual one)",
+      weapons,
+      { damage: 0, ranged: false, skilled: false },
+      { maxlength, more: weaponFields },
+    ),
   ];
 }
 
 function weaponFields(weapon) {
   const traits = { on: TRAITS.map(({ value }) => value).filter((trait) => weapon[trait]) };
   const keep = () => TRAITS.forEach(({ value }) => (weapon[value] = traits.on.includes(value)));
-  return [pickOne("Damage", weapon, "damage", WEAPONS), pickMany("Kind", traits, "on", TRAITS, { then: keep })];
+  return [
+    pickOne("Damage", weapon, "damage", WEAPONS),
+    pickMany("Kind", traits, "on", TRAITS, { then: keep }),
+  ];
 }

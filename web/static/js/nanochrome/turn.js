@@ -29,7 +29,11 @@ export function turnPanel() {
       ".heading",
       h("h2", `${turn.name}'s ${turn.extra_action ? "extra action" : "turn"}`),
       button("Other action", () => otherActions(sheet, turn)),
-      button("End turn", () => act("next_turn"), { icon: "next", look: done && !open && "primary", disabled: Boolean(open) }),
+      button("End turn", () => act("next_turn"), {
+        icon: "next",
+        look: done && !open && "primary",
+        disabled: Boolean(open),
+      }),
     ),
     !done && !open && attackChoices(sheet),
   );
@@ -42,36 +46,57 @@ function betweenTurns(fight) {
     h(
       ".heading",
       h("h2", fight.unrolled.length > 0 ? "No initiative yet" : "Nobody can act"),
-      fight.unrolled.length > 0 ? button("Roll initiative", roll, { look: "primary" }) : button("Next round", () => act("next_turn")),
+      fight.unrolled.length > 0
+        ? button("Roll initiative", roll, { look: "primary" })
+        : button("Next round", () => act("next_turn")),
     ),
   );
 }
 
 function attackChoices(sheet) {
   const foes = side(sheet, { foes: true });
-  if (foes.length === 0) return button("No foe is left: end the fight", () => act("end_fight"), { icon: "check" });
+  if (foes.length === 0)
+    return button("No foe is left: end the fight", () => act("end_fight"), { icon: "check" });
   if (sheet.feat_taken) Object.assign(plan.call, { feat: null, ally: null });
   const target = (foe) =>
     h(
       "button",
-      { key: foe.id, "aria-label": `Attack ${foe.name}`, onclick: () => opening.submit(newCall(SYSTEM, "attack", { ...plan.call, against: foe.id })) },
+      {
+        key: foe.id,
+        "aria-label": `Attack ${foe.name}`,
+        onclick: () => opening.submit(newCall(SYSTEM, "attack", { ...plan.call, against: foe.id })),
+      },
       h("span", icon("attack"), foe.name),
       vitals(foe, { brief: true }),
     );
   return [
-    h(".plan", { onclick: refresh }, sheet.weapons.length > 1 && weapon(plan.call), !sheet.feat_taken && featFields(plan.call, "A feat, if any")),
+    h(
+      ".plan",
+      { onclick: refresh },
+      sheet.weapons.length > 1 && weapon(plan.call),
+      !sheet.feat_taken && featFields(plan.call, "A feat, if any"),
+    ),
     h(".targets", foes.map(target)),
   ];
 }
 
 function otherActions(sheet, turn) {
-  const form = (kind, fields) => () => openForm(FORMS[kind], newCall(SYSTEM, kind, { who: sheet.id, ...fields }));
+  const form = (kind, fields) => () =>
+    openForm(FORMS[kind], newCall(SYSTEM, kind, { who: sheet.id, ...fields }));
   const manoeuvre = (support) => () => act("manoeuvre", { support });
   openCallMenu(`${sheet.name}'s turn`, [
     { name: "Supporting manoeuvre", hint: "Aim, charge, take cover: +1", open: manoeuvre(true) },
-    { name: "Manoeuvre", hint: `${turn.manoeuvres_left} left, then it takes the action`, open: manoeuvre(false) },
+    {
+      name: "Manoeuvre",
+      hint: `${turn.manoeuvres_left} left, then it takes the action`,
+      open: manoeuvre(false),
+    },
     { name: "Attack…", hint: "A spell, a skill, a ±, the odds", open: form("attack", plan.call) },
-    { name: "Stunt", hint: "Disarm, shove, feint", open: form("stunt", { save_characteristic: "dexterity" }) },
+    {
+      name: "Stunt",
+      hint: "Disarm, shove, feint",
+      open: form("stunt", { save_characteristic: "dexterity" }),
+    },
     { name: "Feat alone", hint: "With its risk", open: form("feat", { feat: plan.call.feat }) },
     { name: "Check", hint: "Use a skill", open: form("check") },
     { name: "Heal", hint: "Patch somebody up", open: form("heal") },

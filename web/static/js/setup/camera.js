@@ -9,7 +9,12 @@ import { toast } from "../ui/toast.js";
 import { polledPicture } from "./picture.js";
 
 const LOOK_MS = 1000;
-const FIRST_OUTLINE = [[0.1, 0.1], [0.9, 0.1], [0.9, 0.9], [0.1, 0.9]];
+const FIRST_OUTLINE = [
+  [0.1, 0.1],
+  [0.9, 0.1],
+  [0.9, 0.9],
+  [0.1, 0.9],
+];
 const MOST_CORNERS = 32;
 const ARROWS = { ArrowLeft: [-0.01, 0], ArrowRight: [0.01, 0], ArrowUp: [0, -0.01], ArrowDown: [0, 0.01] };
 
@@ -31,7 +36,11 @@ export function cameraPanel(setup, change) {
   const camera = tray.state.health.camera;
   const heading = h(".heading", h("h2", "Camera"));
   if (camera.state !== "ok") {
-    return h("section.panel.stack", heading, h("p.no-picture", camera.message || "No camera.", h("small", "Typed dice work without one.")));
+    return h(
+      "section.panel.stack",
+      heading,
+      h("p.no-picture", camera.message || "No camera.", h("small", "Typed dice work without one.")),
+    );
   }
   keepPictureLive();
   const seen = readSeen("/api/setup/seen", looks);
@@ -44,7 +53,12 @@ export function cameraPanel(setup, change) {
       outlineShape(corners ?? setup.outline),
       corners ? corners.map(cornerHandle) : seen && seen.dice.map((die) => marker(die, seen)),
     ),
-    h("p.soft", corners ? "Drag the corners to the inside of the tray's rim. Dice beyond it are ignored." : describe(seen)),
+    h(
+      "p.soft",
+      corners
+        ? "Drag the corners to the inside of the tray's rim. Dice beyond it are ignored."
+        : describe(seen),
+    ),
     corners ? outlineButtons(change) : cameraButtons(setup, change),
   );
 }
@@ -54,7 +68,9 @@ function describe(seen) {
   const inside = seen.dice.filter((die) => die.inside);
   const outside = seen.dice.length - inside.length;
   return [
-    inside.length ? `It sees ${counted(inside.length, "die", "dice")}: ${inside.map((die) => die.face).join(" ")}.` : "It sees no dice. Put a few in the tray.",
+    inside.length
+      ? `It sees ${counted(inside.length, "die", "dice")}: ${inside.map((die) => die.face).join(" ")}.`
+      : "It sees no dice. Put a few in the tray.",
     outside > 0 && ` ${outside} more outside the outline.`,
     seen.doubts.length > 0 && ` Not sure: ${seen.doubts[0].why}.`,
   ];
@@ -82,7 +98,8 @@ function cornerHandle([x, y], index) {
     onpointerdown: ({ target, pointerId }) => target.setPointerCapture(pointerId),
     onpointermove({ target, pointerId, clientX, clientY }) {
       const picture = target.parentElement.getBoundingClientRect();
-      if (target.hasPointerCapture(pointerId)) moveTo((clientX - picture.x) / picture.width, (clientY - picture.y) / picture.height);
+      if (target.hasPointerCapture(pointerId))
+        moveTo((clientX - picture.x) / picture.width, (clientY - picture.y) / picture.height);
     },
     onkeydown(event) {
       if (!(event.key in ARROWS)) return;
@@ -109,16 +126,23 @@ function addCorner() {
 
 function outlineButtons(change) {
   return row(
-    button("Save the outline", async () => (await change({ outline: corners })) && edit(null), { look: "primary" }),
+    button("Save the outline", async () => (await change({ outline: corners })) && edit(null), {
+      look: "primary",
+    }),
     button("Add a corner", addCorner, { icon: "plus", disabled: corners.length >= MOST_CORNERS }),
     button("Cancel", () => edit(null), { look: "plain" }),
   );
 }
 
 function cameraButtons(setup, change) {
-  const refocus = async () => (await send("/api/setup/refocus")) && toast("Measuring focus and light again.", { good: true });
+  const refocus = async () =>
+    (await send("/api/setup/refocus")) && toast("Measuring focus and light again.", { good: true });
   return row(
-    button(setup.outline ? "Change the outline" : "Outline the tray", () => edit(setup.outline ?? FIRST_OUTLINE), { icon: "pencil" }),
+    button(
+      setup.outline ? "Change the outline" : "Outline the tray",
+      () => edit(setup.outline ?? FIRST_OUTLINE),
+      { icon: "pencil" },
+    ),
     setup.outline && button("Clear the outline", () => change({ outline: null })),
     button("Refocus", refocus, { icon: "camera" }),
   );

@@ -15,14 +15,28 @@ const readPairing = asker();
 export function campaignPanel() {
   const { campaign } = tray.state;
   const campaigns = readCampaigns("/api/campaigns")?.campaigns ?? [];
-  const options = campaigns.map(({ id, name, game }) => ({ value: id, label: name, note: GAME_OPTIONS.find(({ value }) => value === game)?.label }));
+  const options = campaigns.map(({ id, name, game }) => ({
+    value: id,
+    label: name,
+    note: GAME_OPTIONS.find(({ value }) => value === game)?.label,
+  }));
   return h(
     "section.panel.stack",
     h(".heading", h("h2", "Campaign")),
-    pickOne("Now playing", { id: campaign.id }, "id", options, { then: (id) => id === campaign.id || send(`/api/campaigns/${id}`) }),
+    pickOne("Now playing", { id: campaign.id }, "id", options, {
+      then: (id) => id === campaign.id || send(`/api/campaigns/${id}`),
+    }),
     row(
-      button("New", () => nameCampaign("A new campaign", "/api/campaigns", { name: "", game: tray.state.game.game }), { icon: "plus" }),
-      button("Rename", () => nameCampaign("This campaign", `/api/campaigns/${campaign.id}`, { name: campaign.name }), { icon: "pencil" }),
+      button(
+        "New",
+        () => nameCampaign("A new campaign", "/api/campaigns", { name: "", game: tray.state.game.game }),
+        { icon: "plus" },
+      ),
+      button(
+        "Rename",
+        () => nameCampaign("This campaign", `/api/campaigns/${campaign.id}`, { name: campaign.name }),
+        { icon: "pencil" },
+      ),
       h("a.button", { href: `/api/campaigns/${campaign.id}/export`, download: true }, icon("down"), "Export"),
       button("Import", importCampaign),
     ),
@@ -34,16 +48,27 @@ function nameCampaign(title, path, draft) {
   openDialog(title, (dialog) => [
     row(textField("Name", draft, "name", { maxlength: tray.rulebook.limits.name, autofocus: true })),
     draft.game && pickOne("Game", draft, "game", GAME_OPTIONS),
-    footer(button("Save", () => dialog.closeAfter(send(path, draft)), { look: "primary", disabled: !draft.name.trim() })),
+    footer(
+      button("Save", () => dialog.closeAfter(send(path, draft)), {
+        look: "primary",
+        disabled: !draft.name.trim(),
+      }),
+    ),
   ]);
 }
 
 function importCampaign() {
-  const chooser = Object.assign(document.createElement("input"), { type: "file", accept: ".json,application/json" });
+  const chooser = Object.assign(document.createElement("input"), {
+    type: "file",
+    accept: ".json,application/json",
+  });
   chooser.onchange = async () => {
     const [file] = chooser.files;
-    const campaign = await new Response(file).json().catch((error) => toast(`${file.name} isn't a campaign file: ${error.message}`));
-    if (campaign !== undefined && (await send("/api/campaigns/import", campaign))) toast("Imported, and now open.", { good: true });
+    const campaign = await new Response(file)
+      .json()
+      .catch((error) => toast(`${file.name} isn't a campaign file: ${error.message}`));
+    if (campaign !== undefined && (await send("/api/campaigns/import", campaign)))
+      toast("Imported, and now open.", { good: true });
   };
   chooser.click();
 }
@@ -54,8 +79,21 @@ export function screensPanel() {
   return h(
     "section.panel.stack",
     h(".heading", h("h2", "Other screens")),
-    h("p.soft", "Players' phones or a TV open ", h("b", `${location.host}/table`), ". It never shows a secret."),
-    row(link("/table", "The table's page"), link("/overlay", "Overlay for OBS"), h("a.button", { href: "/card" }, "Card with QR codes")),
-    h("details", h("summary", "Pair another tablet"), group(`Open ${location.host}/pair on it, and type`, h("b.code", pairing?.code))),
+    h(
+      "p.soft",
+      "Players' phones or a TV open ",
+      h("b", `${location.host}/table`),
+      ". It never shows a secret.",
+    ),
+    row(
+      link("/table", "The table's page"),
+      link("/overlay", "Overlay for OBS"),
+      h("a.button", { href: "/card" }, "Card with QR codes"),
+    ),
+    h(
+      "details",
+      h("summary", "Pair another tablet"),
+      group(`Open ${location.host}/pair on it, and type`, h("b.code", pairing?.code)),
+    ),
   );
 }

@@ -10,7 +10,7 @@ export function polledPicture(id, url, restMs) {
   async function run() {
     running = true;
     await wait(0); // the view that asked is still being drawn
-    for (let image; (image = document.getElementById(id)); ) {
+    for (let image; (image = document.getElementById(id));) {
       const response = document.hidden ? null : await show(image).catch(() => null);
       await wait(response ? restMs(response) : 1000);
     }

@@ -23,7 +23,8 @@ export async function playSignal(name) {
   const turn = ++latest;
   patterns ??= (await get("/api/signals")).signals;
   const beats = patterns[name] ?? [];
-  const steady = matchMedia("(prefers-reduced-motion: reduce)").matches && beats.find((beat) => beat.rgb)?.rgb;
+  const steady =
+    matchMedia("(prefers-reduced-motion: reduce)").matches && beats.find((beat) => beat.rgb)?.rgb;
   for (const { seconds, rgb, tone_hz: hertz } of beats) {
     if (turn !== latest) return;
     light(steady || rgb);

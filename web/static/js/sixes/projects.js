@@ -14,7 +14,8 @@ import { hasPool, hasTarget, poolFields, targetFields, workedOut } from "./field
 import { FORMS } from "./forms.js";
 import { act, SYSTEM, world } from "./world.js";
 
-const nameField = (label, draft, props) => textField(label, draft, "name", { maxlength: tray.rulebook.limits.name, autofocus: true, ...props });
+const nameField = (label, draft, props) =>
+  textField(label, draft, "name", { maxlength: tray.rulebook.limits.name, autofocus: true, ...props });
 
 export function newProject() {
   const draft = { name: "" };
@@ -22,13 +23,16 @@ export function newProject() {
   const preview = previewer();
   const view = (dialog) => {
     const ready = hasPool(task) && hasTarget(task);
-    const start = () => dialog.closeAfter(act("start_project", { ...filled(task), ...draft, tray: usualTray(SYSTEM) }));
+    const start = () =>
+      dialog.closeAfter(act("start_project", { ...filled(task), ...draft, tray: usualTray(SYSTEM) }));
     return [
       row(nameField("The project", draft)),
       poolFields(task),
       targetFields(task),
-      ready && workedOut(preview(newCall(SYSTEM, "check", task))),
-      footer(button("Roll for it, in secret", start, { look: "primary", disabled: !ready || !draft.name.trim() })),
+      ready && workedOut(preview([newCall(SYSTEM, "check", task)])[0]),
+      footer(
+        button("Roll for it, in secret", start, { look: "primary", disabled: !ready || !draft.name.trim() }),
+      ),
     ];
   };
   openDialog("A long-term project", view, { wide: true });
@@ -36,9 +40,21 @@ export function newProject() {
 
 export function projectRow(project) {
   const left = project.obstacles.filter((obstacle) => !obstacle.solved).length;
-  const standing = project.status === "open" ? `${project.total} of ${project.target} · ${counted(left, "obstacle")} left` : project.status;
-  const about = h("span.about", h("span", project.name), h("span.numbers", standing), project.status === "open" && meter(Math.min(project.total / project.target, 1)));
-  return h("li.member", { key: project.id, class: project.status !== "open" && "down" }, h("button.main", { onclick: () => openProject(project) }, about));
+  const standing =
+    project.status === "open"
+      ? `${project.total} of ${project.target} · ${counted(left, "obstacle")} left`
+      : project.status;
+  const about = h(
+    "span.about",
+    h("span", project.name),
+    h("span.numbers", standing),
+    project.status === "open" && meter(Math.min(project.total / project.target, 1)),
+  );
+  return h(
+    "li.member",
+    { key: project.id, class: project.status !== "open" && "down" },
+    h("button.main", { onclick: () => openProject(project) }, about),
+  );
 }
 
 function openProject({ id, name }) {
@@ -47,8 +63,15 @@ function openProject({ id, name }) {
     if (!project) return null;
     const open = project.status === "open";
     return [
-      h(".preview.stack", h("p", h("b", `${project.total} of ${project.target}`), open ? "" : `, ${project.status}`), diceLine(project.faces.map((face) => ({ face })))),
-      h("ul.obstacles", project.obstacles.map((obstacle) => obstacleRow(project, obstacle, dialog))),
+      h(
+        ".preview.stack",
+        h("p", h("b", `${project.total} of ${project.target}`), open ? "" : `, ${project.status}`),
+        diceLine(project.faces.map((face) => ({ face }))),
+      ),
+      h(
+        "ul.obstacles",
+        project.obstacles.map((obstacle) => obstacleRow(project, obstacle, dialog)),
+      ),
       project.flaws.length > 0 && h("p", h("b", "Flaws: "), project.flaws.join(", ")),
       open && openProjectControls(project, dialog),
     ];
@@ -57,14 +80,24 @@ function openProject({ id, name }) {
 }
 
 function openProjectControls(project, dialog) {
-  const add = (obstacle) => () => askName(`One more ${obstacle}`, (name) => act("add_obstacle", { project: project.id, obstacle, name }));
+  const add = (obstacle) => () =>
+    askName(`One more ${obstacle}`, (name) => act("add_obstacle", { project: project.id, obstacle, name }));
   const end = (abandon) => () => dialog.closeAfter(act("end_project", { project: project.id, abandon }));
-  const roll = () => dialog.closeAfter(opening.submit(newCall(SYSTEM, "project", { project: project.id, secret: true, tray: "all" })));
+  const roll = () =>
+    dialog.closeAfter(
+      opening.submit(newCall(SYSTEM, "project", { project: project.id, secret: true, tray: "all" })),
+    );
   return [
     project.faces.length === 0
       ? row(button("Make its secret roll", roll, { icon: "die" }))
-      : row(button("A problem", add("problem"), { icon: "plus" }), button("A breakthrough", add("breakthrough"), { icon: "plus" })),
-    footer(button("Abandon it", end(true), { look: "danger aside" }), button("End the project", end(false), { look: "primary", disabled: !project.may_end })),
+      : row(
+          button("A problem", add("problem"), { icon: "plus" }),
+          button("A breakthrough", add("breakthrough"), { icon: "plus" }),
+        ),
+    footer(
+      button("Abandon it", end(true), { look: "danger aside" }),
+      button("End the project", end(false), { look: "primary", disabled: !project.may_end }),
+    ),
   ];
 }
 
@@ -74,16 +107,22 @@ function obstacleRow(project, obstacle, dialog) {
     dialog.close();
     openForm(FORMS.milestone, newCall(SYSTEM, "milestone", { project: project.id, obstacle: obstacle.key }));
   };
-  const rename = () => askName(`Name this ${obstacle.kind}`, (name) => !name || edit({ name }), obstacle.name);
+  const rename = () =>
+    askName(`Name this ${obstacle.kind}`, (name) => !name || edit({ name }), obstacle.name);
   const live = project.status === "open" && !obstacle.solved;
   return h(
     "li",
     { key: obstacle.key },
     h("span.die", dieFace({ face: obstacle.solved ? 6 : obstacle.face })),
-    live ? button(obstacle.name, rename, { icon: "pencil", look: "plain grow" }) : h("span.grow", obstacle.name),
+    live
+      ? button(obstacle.name, rename, { icon: "pencil", look: "plain grow" })
+      : h("span.grow", obstacle.name),
     obstacle.solved && h("span.tag.good", icon("check"), "Solved"),
     live && [
-      button(obstacle.revealed ? "Revealed" : "Reveal", () => edit({ revealed: !obstacle.revealed }), { look: "chip", "aria-pressed": obstacle.revealed }),
+      button(obstacle.revealed ? "Revealed" : "Reveal", () => edit({ revealed: !obstacle.revealed }), {
+        look: "chip",
+        "aria-pressed": obstacle.revealed,
+      }),
       button("Milestone", attempt, { icon: "die", look: "chip" }),
     ],
   );
@@ -93,6 +132,8 @@ function askName(title, save, placeholder) {
   const draft = { name: "" };
   openDialog(title, (dialog) => [
     row(nameField("Name", draft, { placeholder })),
-    footer(button("Save", () => dialog.closeAfter(save(draft.name.trim() || undefined)), { look: "primary" })),
+    footer(
+      button("Save", () => dialog.closeAfter(save(draft.name.trim() || undefined)), { look: "primary" }),
+    ),
   ]);
 }

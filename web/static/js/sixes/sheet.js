@@ -21,21 +21,36 @@ export function openSheet(first) {
   const eachList = (make) => Object.fromEntries(Object.keys(LISTS).map((list) => [list, make(list)]));
   const rows = eachList((list) => Object.entries(first[list]).map(([name, value]) => ({ name, value })));
   const editor = ([list, { label, usual, min, max }]) =>
-    namedRows(label, rows[list], { value: usual }, {
-      maxlength: tray.rulebook.limits.name,
-      more: (entry) => stepper(entry.name, entry, "value", { min, max }),
-    });
+    namedRows(
+      label,
+      rows[list],
+      { value: usual },
+      {
+        maxlength: tray.rulebook.limits.name,
+        more: (entry) => stepper(entry.name, entry, "value", { min, max }),
+      },
+    );
   const fields = (draft, sheet) => [
-    row(nameField(draft, { autofocus: !sheet.id }), toggle("The GM's", draft, "extra", "Its numbers are secret")),
+    row(
+      nameField(draft, { autofocus: !sheet.id }),
+      toggle("An extra", draft, "extra", "Its numbers are secret"),
+    ),
     sheet.id && surprise(sheet),
     Object.entries(LISTS).map(editor),
   ];
-  const lists = () => eachList((list) => Object.fromEntries(named(rows[list]).map(({ name, value }) => [name, value ?? 0])));
+  const lists = () =>
+    eachList((list) => Object.fromEntries(named(rows[list]).map(({ name, value }) => [name, value ?? 0])));
   openSheetDialog({ sheetOf, act }, first, { fields, lists });
 }
 
 export function surprise(sheet, label = "Surprised") {
-  const depths = rulebook().surprise.map(({ depth, label: words }) => ({ value: depth, label: words.split(" ")[0], note: depth }));
+  const depths = rulebook().surprise.map(({ depth, label: words }) => ({
+    value: depth,
+    label: words.split(" ")[0],
+    note: depth,
+  }));
   const shown = { depth: sheet.surprised ? sheet.surprise : 0 };
-  return pickOne(label, shown, "depth", [{ value: 0, label: "No" }, ...depths], { then: (depth) => act("surprise", { who: sheet.id, depth }) });
+  return pickOne(label, shown, "depth", [{ value: 0, label: "No" }, ...depths], {
+    then: (depth) => act("surprise", { who: sheet.id, depth }),
+  });
 }

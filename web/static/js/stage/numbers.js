@@ -7,7 +7,8 @@ export function meter(share, { low = false } = {}) {
   return h("span.meter", { "--share": share, class: low && "low" });
 }
 
-const number = (mark, words, value) => h("span", { role: "img", "aria-label": `${words} ${value}`, title: words }, icon(mark), String(value));
+const number = (mark, words, value) =>
+  h("span", { role: "img", "aria-label": `${words} ${value}`, title: words }, icon(mark), String(value));
 
 /** The players' view of an extra has no numbers, and so shows none. */
 export function vitals(sheet, { brief = false } = {}) {

@@ -10,11 +10,23 @@ const EARLIER = 5;
 
 export function sidePanels(state) {
   const { characters, fight, projects = [] } = state.game[state.game.game];
-  const earlier = state.rolls.filter((roll) => roll.status === "done" && roll.id !== stagedRoll(state)?.id).slice(0, EARLIER);
+  const earlier = state.rolls
+    .filter((roll) => roll.status === "done" && roll.id !== stagedRoll(state)?.id)
+    .slice(0, EARLIER);
   const panels = [
-    fight?.order.length > 0 ? panel(`Round ${fight.round}`, order(fight, characters)) : panel("The party", characters.map((sheet) => seat(sheet))),
-    ...projects.filter((project) => project.status === "open").map((project) => panel(project.name, obstacles(project))),
-    panel("Earlier", earlier.map((roll) => h("li.past", h("span", roll.title), result(roll)))),
+    fight?.order.length > 0
+      ? panel(`Round ${fight.round}`, order(fight, characters))
+      : panel(
+          "The party",
+          characters.map((sheet) => seat(sheet)),
+        ),
+    ...projects
+      .filter((project) => project.status === "open")
+      .map((project) => panel(project.name, obstacles(project))),
+    panel(
+      "Earlier",
+      earlier.map((roll) => h("li.past", h("span", roll.title), result(roll))),
+    ),
   ].filter(Boolean);
   return panels.length > 0 && h("aside.side", panels);
 }
@@ -24,7 +36,12 @@ function panel(label, items) {
 }
 
 function order(fight, characters) {
-  return fight.order.map((turn) => seat(characters.find(({ id }) => id === turn.who), turn));
+  return fight.order.map((turn) =>
+    seat(
+      characters.find(({ id }) => id === turn.who),
+      turn,
+    ),
+  );
 }
 
 function seat(sheet, turn = {}) {
@@ -40,5 +57,7 @@ function seat(sheet, turn = {}) {
 }
 
 function obstacles(project) {
-  return project.obstacles.map(({ name, solved }) => h("li.past", h("span", name), solved && h("span.result.success", icon("check"), "Solved")));
+  return project.obstacles.map(({ name, solved }) =>
+    h("li.past", h("span", name), solved && h("span.result.success", icon("check"), "Solved")),
+  );
 }

@@ -2,6 +2,8 @@ import { h } from "../lib/dom.js";
 import { icon } from "../ui/icons.js";
 
 const SPARKS = 28;
+const ROUNDING_PIXELS = 1;
+const SCALES = [1.3, 1.2, 1.1, 1, 0.9, 0.8, 0.7, 0.6];
 
 const staged = new Set();
 let current = { key: null, still: true };
@@ -22,6 +24,21 @@ export function stage({ key, look = [], title, secret, tools, scene, actions }) 
       h(".actions", actions),
     ),
   );
+}
+
+/** Scale what is on the stage to the largest size at which all of it shows. Call it after drawing. */
+export function fitStage() {
+  const scene = document.querySelector(".scene");
+  if (!scene?.firstElementChild) return;
+  // By layout, not by scrollHeight, which a verdict's entrance would stretch.
+  const needed = () =>
+    scene.lastElementChild.offsetTop +
+    scene.lastElementChild.offsetHeight -
+    scene.firstElementChild.offsetTop;
+  for (const scale of SCALES) {
+    scene.parentElement.style.setProperty("--fit", scale);
+    if (needed() <= scene.clientHeight + ROUNDING_PIXELS) break;
+  }
 }
 
 export function prompt(text) {

@@ -8,7 +8,13 @@ export function button(label, onclick, { icon: name, look, ...props } = {}) {
 }
 
 export function iconButton(name, label, onclick, { look, ...props } = {}) {
-  return button(null, onclick, { icon: name, look: ["square", look], "aria-label": label, title: label, ...props });
+  return button(null, onclick, {
+    icon: name,
+    look: ["square", look],
+    "aria-label": label,
+    title: label,
+    ...props,
+  });
 }
 
 export function group(label, ...children) {
@@ -37,7 +43,9 @@ export function pickMany(label, draft, name, options, { then } = {}) {
   const chips = options.map((option) => {
     const pressed = draft[name].includes(option.value);
     return chip(option, pressed, () => {
-      draft[name] = pressed ? draft[name].filter((value) => value !== option.value) : [...draft[name], option.value];
+      draft[name] = pressed
+        ? draft[name].filter((value) => value !== option.value)
+        : [...draft[name], option.value];
       then?.();
     });
   });
@@ -70,7 +78,17 @@ export function stepper(label, draft, name, { min = 0, max = 999, step = 1, star
     h(
       ".stepper",
       iconButton("minus", `${label}: less`, nudge(-step), { disabled: value != null && value <= min }),
-      h("input", { type: "number", "aria-label": label, value, min, max, step, placeholder: blank, oninput, onfocus: ({ target }) => target.select() }),
+      h("input", {
+        type: "number",
+        "aria-label": label,
+        value,
+        min,
+        max,
+        step,
+        placeholder: blank,
+        oninput,
+        onfocus: ({ target }) => target.select(),
+      }),
       iconButton("plus", `${label}: more`, nudge(step), { disabled: value != null && value >= max }),
     ),
   );
@@ -87,7 +105,14 @@ export function namedRows(label, rows, blank, { maxlength, more = () => null }) 
   if (rows.at(-1)?.name !== "") rows.push({ ...blank, name: "" });
   const one = (entry) => {
     const oninput = ({ target }) => (entry.name = target.value);
-    const input = h("input.grow", { type: "text", value: entry.name, maxlength, placeholder: "Add…", "aria-label": `${label}: name`, oninput });
+    const input = h("input.grow", {
+      type: "text",
+      value: entry.name,
+      maxlength,
+      placeholder: "Add…",
+      "aria-label": `${label}: name`,
+      oninput,
+    });
     return h(".named", input, entry.name && more(entry));
   };
   return group(label, h(".named-rows", rows.map(one)));
@@ -101,6 +126,7 @@ export const numbers = (values, label = String) => values.map((value) => ({ valu
 export const row = (...children) => h(".row", children);
 
 /** What is rarely used, folded away. */
-export const folded = (label, ...children) => h("details", { key: label }, h("summary", label), h(".stack", children));
+export const folded = (label, ...children) =>
+  h("details", { key: label }, h("summary", label), h(".stack", children));
 
 export const footer = (...children) => h("footer", children);

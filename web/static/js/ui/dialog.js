@@ -1,4 +1,5 @@
 import { draw, h } from "../lib/dom.js";
+import { spendTap } from "../lib/taps.js";
 import { icon } from "./icons.js";
 
 const open = new Set();
@@ -12,6 +13,7 @@ export function openDialog(title, view, { wide = false } = {}) {
   const dialog = {
     element,
     close() {
+      spendTap();
       open.delete(dialog);
       element.close();
       element.remove();
@@ -27,14 +29,19 @@ export function openDialog(title, view, { wide = false } = {}) {
       const body = view(dialog);
       if (!body) return dialog.close(); // what it was about is gone
       const close = h("button.plain.square", { "aria-label": "Close", onclick: dialog.close }, icon("cross"));
-      draw(element, h("header", h("h2", title), close), h(".dialog-body", { tabindex: -1, autofocus: !hasField(body) }, body));
+      draw(
+        element,
+        h("header", h("h2", title), close),
+        h(".dialog-body", { tabindex: -1, autofocus: !hasField(body) }, body),
+      );
     },
   };
   element.classList.toggle("wide", wide);
   element.setAttribute("aria-label", title);
   element.addEventListener("close", dialog.close);
   // Handlers change the draft; whichever it was, the dialog then shows it.
-  for (const type of ["click", "input", "change"]) element.addEventListener(type, dialog.redraw);
+  for (const type of ["click", "input"]) element.addEventListener(type, dialog.redraw);
+  spendTap();
   document.body.append(element);
   open.add(dialog);
   dialog.redraw();
@@ -63,5 +70,7 @@ export function confirmThen(title, warning, label, action) {
 }
 
 function hasField(view) {
-  return [view].flat(Infinity).some((child) => child?.props?.autofocus || (child?.tag && hasField(child.children)));
+  return [view]
+    .flat(Infinity)
+    .some((child) => child?.props?.autofocus || (child?.tag && hasField(child.children)));
 }

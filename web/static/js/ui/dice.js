@@ -9,13 +9,22 @@ const ODD = "#c8372d";
 // Cells of a 3 × 3 grid, row by row.
 const PIPS = { 1: [4], 2: [2, 6], 3: [2, 4, 6], 4: [0, 2, 6, 8], 5: [0, 2, 4, 6, 8], 6: [0, 2, 3, 5, 6, 8] };
 
+export const hex = (rgb) => rgb && `#${rgb.map((part) => part.toString(16).padStart(2, "0")).join("")}`;
+
 /** One die's top, in its own colour. Without a face it is an outline: a die still to be thrown. */
 export function dieFace({ face, rgb, odd }) {
   const body = rgb ?? (odd ? ODD : PLAIN);
   const box = { x: 3, y: 3, width: 94, height: 94, rx: 19 };
   const props = { viewBox: "0 0 100 100", "aria-hidden": true };
-  if (!face) return h("svg.face.wanted", props, h("rect", box), (rgb || odd) && h("rect.tint", { ...box, fill: body }));
-  const pip = (cell) => h("circle", { cx: 27 + (cell % 3) * 23, cy: 27 + Math.floor(cell / 3) * 23, r: face === 1 ? 12 : 9 });
+  if (!face)
+    return h(
+      "svg.face.wanted",
+      props,
+      h("rect", box),
+      (rgb || odd) && h("rect.tint", { ...box, fill: body }),
+    );
+  const pip = (cell) =>
+    h("circle", { cx: 27 + (cell % 3) * 23, cy: 27 + Math.floor(cell / 3) * 23, r: face === 1 ? 12 : 9 });
   return h(
     "svg.face",
     props,
@@ -28,7 +37,10 @@ export function dieFace({ face, rgb, odd }) {
 /** A die with its `mark` ("damage", "carried") in words beneath. With `onclick` it is a button. */
 export function die(shown, onclick) {
   const name = [shown.colour, shown.face ?? "to throw", shown.mark].filter(Boolean).join(" ");
-  const props = { class: [shown.odd && "odd", shown.doubtful && "doubtful", shown.dropped && "dropped"], key: shown.face };
+  const props = {
+    class: [shown.odd && "odd", shown.doubtful && "doubtful", shown.dropped && "dropped"],
+    key: shown.face,
+  };
   const parts = [dieFace(shown), shown.mark && h("small", shown.mark)];
   if (!onclick) return h("span.die", { ...props, role: "img", "aria-label": name }, parts);
   return h("button.die", { ...props, type: "button", "aria-label": `Change the ${name}`, onclick }, parts);
@@ -36,14 +48,24 @@ export function die(shown, onclick) {
 
 /** The more dice, the smaller each is drawn. */
 export function diceRow(dice, count = dice.length) {
-  return h(".dice", { class: count > 20 ? "heap" : count > 10 ? "many" : count > 5 ? "several" : "few" }, dice);
+  return h(
+    ".dice",
+    { class: count > 20 ? "heap" : count > 8 ? "many" : count > 3 ? "several" : "few" },
+    dice,
+  );
 }
 
 export function faceButtons(choose, { current, rgb, odd, disabled } = {}) {
   const key = (face) =>
     h(
       "button",
-      { type: "button", "aria-label": `Face ${face}`, "aria-current": face === current, disabled, onclick: () => choose(face) },
+      {
+        type: "button",
+        "aria-label": `Face ${face}`,
+        "aria-current": face === current,
+        disabled,
+        onclick: () => choose(face),
+      },
       dieFace({ face, rgb, odd }),
     );
   return h(".face-buttons", FACES.map(key));
