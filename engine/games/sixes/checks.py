@@ -95,7 +95,9 @@ def handfuls(by: Roller, request: Request) -> Rule[list[int]]:
         if len(faces) >= MAX_DICE or not (yield from offer(name, "Another handful")):
             break
         prompt = words.to(by.name, f"{words.dice(len(faces))} so far, throw another handful")
-        faces += (yield from throw(request.but(name=f"pool.{number}", prompt=prompt))).faces
+        faces += (yield from throw(request.but(name=name, prompt=prompt))).faces
+        if len(faces) > MAX_DICE:
+            raise Refused(f"A pool is at most {MAX_DICE} dice, and that handful makes it {len(faces)}.")
     return faces
 
 
