@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from flask import Blueprint, Flask
@@ -18,6 +19,7 @@ from device.preferences import PreferenceFile
 from dicetray.settings import Settings
 from table.rig import MakeWatcher, Rig
 from table.setup import SetUp
+from table.shared_reader import SharedReader
 from table.table import Table
 from table.watcher import Watcher
 from web import pages
@@ -44,7 +46,7 @@ def open_tray(
     camera: Camera | None = None,
     pins: Factory | None = None,
     wait: Wait = threading.Event.wait,
-    make_watcher: MakeWatcher = Watcher,
+    make_watcher: MakeWatcher | None = None,
     clock: Callable[[], float] = time.monotonic,
 ) -> Iterator[Tray]:
     """A tray that watches from `rig.start()` on. Arguments from `camera` on replace the real parts."""
@@ -65,10 +67,11 @@ def open_tray(
         if demo:
             camera, routes = _demo(table)
             blueprints.append(routes)
-        rig = Rig(table, camera, panel, make_watcher, clock=clock)
+        read = SharedReader().read
+        rig = Rig(table, camera, panel, make_watcher or partial(Watcher, read=read), clock=clock)
         opened.callback(rig.stop)
         pairing = Pairing(data, token)
-        setup = SetUp(table, rig, preferences, poweroff_file=poweroff_file)
+        setup = SetUp(table, rig, read, preferences, poweroff_file=poweroff_file)
         blueprints.append(setup_routes(setup, Card(pairing, settings.hotspot, settings.server.host)))
         app = create_app(table, pairing, blueprints, hosts=settings.server.names, pages=settings.server.pages)
         yield Tray(table, rig, pairing, app)

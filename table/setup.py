@@ -1,10 +1,8 @@
 """What the GM can see and adjust on the set-up page."""
 
 import logging
-import threading
 from collections import deque
 from dataclasses import asdict
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -17,24 +15,32 @@ from table.checks import Check, check_camera, check_picture, check_signals
 from table.errors import Conflict, NotSaved, Stale
 from table.rig import Rig
 from table.table import Sender, Table
-from vision.reader import Reader
 from vision.reading import Picture, Reading
+from vision.tracking.look import Read
 
 log = logging.getLogger(__name__)
+
+SMALLISH_DIE = 1 / 28  # of the picture's width; the reader finds dice from 0.7 to 3 times that
 
 
 class SetUp:
     """`poweroff_file` is the file whose making shuts the Pi down, where the installer has arranged that."""
 
     def __init__(
-        self, table: Table, rig: Rig, preferences: PreferenceFile, *, poweroff_file: Path | None = None
+        self,
+        table: Table,
+        rig: Rig,
+        read: Read,
+        preferences: PreferenceFile,
+        *,
+        poweroff_file: Path | None = None,
     ) -> None:
         self.panel = rig.panel
         self._table = table
         self._rig = rig
         self._preferences = preferences
         self._poweroff_file = poweroff_file
-        self._reading = threading.Lock()
+        self._reader = read
         self._read_for: deque[str | None] = deque(maxlen=100)
         self._apply()
 
@@ -63,7 +69,9 @@ class SetUp:
         if (picture := self.picture) is None:
             return None
         height, width = picture.shape[:2]
-        seen = self._read(picture).to_json()
+        # Searching an empty tray for dice of any size would keep a Pi busy, and throws waiting.
+        learnt = self._rig.watcher.die_size if self._rig.watcher else None
+        seen = self._read(picture, learnt or width * SMALLISH_DIE).to_json()
         outline = self._preferences.current.outline or ((0, 0), (1, 0), (1, 1), (0, 1))
         corners = np.array(outline, np.float32)
         for die in seen["dice"]:
@@ -103,15 +111,9 @@ class SetUp:
             self._rig.watcher.set_outline(self._preferences.current.outline)
         self._table.announce("setup", {"muted": self._preferences.current.muted})
 
-    @cached_property
-    def _reader(self) -> Reader:
-        # Not the watcher's, so that a throw never waits for the live view.
-        return Reader()
-
-    def _read(self, picture: Picture) -> Reading:
+    def _read(self, picture: Picture, die_size: float | None = None) -> Reading:
         try:
-            with self._reading:
-                return self._reader.read(picture)
+            return self._reader(picture, die_size)
         except Exception as error:  # As in the watcher: logged and shown, and the tray goes on.
             log.exception("Reading the live view failed")
             raise Conflict(f"Reading the dice failed ({error}).") from error

@@ -1,0 +1,52 @@
+import cv2
+import numpy as np
+import pytest
+
+from device.feed import CameraStatus
+from table.checks import check_camera, check_picture
+from tests.serve.dice import FACES, PLACES, dice_picture
+from vision.reading import Die, Reading
+
+
+def read(picture):
+    """Where the dice were drawn, however spoilt the picture is."""
+    scale = picture.shape[1] / 640
+    return Reading(
+        tuple(
+            Die(x * scale, y * scale, 56 * scale, face, 1, (235, 235, 230), "white")
+            for face, (x, y) in zip(FACES, PLACES, strict=True)
+        )
+    )
+
+
+def failures(picture, seconds=0.05):
+    checks = check_picture(picture, read, clock=iter([0, seconds]).__next__)
+    return {check.name: check.advice for check in checks if check.ok is False}
+
+
+@pytest.mark.parametrize(
+    ("spoil", "name", "advice"),
+    [
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 4), "Focus", "Refocus"),
+        (lambda picture: picture // 5, "Exposure", "Too dark"),
+        (lambda picture: cv2.convertScaleAbs(picture, alpha=2, beta=220), "Exposure", "Too bright"),
+        (lambda picture: cv2.resize(picture, None, fx=0.4, fy=0.4), "Die size", "Lower the camera"),
+    ],
+)
+def test_each_flaw_gets_its_advice(spoil, name, advice):
+    assert advice in failures(spoil(dice_picture()))[name]
+
+
+def test_a_good_picture_passes_unless_reading_it_is_slow():
+    assert failures(dice_picture()) == {}
+    assert list(failures(dice_picture(), seconds=2)) == ["Speed"]
+
+
+def test_an_empty_tray_asks_for_dice():
+    checks = check_picture(np.full((480, 640, 3), 100, np.uint8), lambda picture: Reading())
+    assert (checks[1].ok, checks[1].found) == (None, "No dice were found.")
+
+
+def test_a_slow_camera_fails():
+    watching = CameraStatus("ok", "Watching.")
+    assert [check_camera(watching, fps).ok for fps in (5, 10)] == [False, True]
