@@ -11,6 +11,7 @@ import numpy as np
 from device.feed import CameraStatus
 from device.panel import GpioStatus
 from vision.reading import Die, Picture, Reading
+from vision.tracking.look import Read
 
 SMALLEST_DIE_PX = 32
 LARGEST_DIE_PX = 200
@@ -18,7 +19,7 @@ SOFTEST_EDGE = 0.11  # of a die's edge: sharp photos give 0.05 to 0.09, and a pi
 DARKEST_LEVEL = 70
 MOST_GLARE = 0.15
 SLOWEST_FPS = 8
-SLOWEST_READING_MS = 1000
+SLOWEST_READING_MS = 500
 
 
 @dataclass(frozen=True)
@@ -48,18 +49,21 @@ def check_camera(status: CameraStatus, fps: float | None) -> Check:
 
 
 def check_picture(
-    picture: Picture, read: Callable[[Picture], Reading], clock: Callable[[], float] = time.perf_counter
+    picture: Picture, read: Read, clock: Callable[[], float] = time.perf_counter
 ) -> list[Check]:
     """Exposure, and with a few dice in the tray also their size, the focus and the reading."""
     grey = cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY)
-    read(picture)  # The first reading at a size also sets the nets up.
+    reading = read(picture, None)
+    size = median(die.size for die in reading.dice) if reading.dice else SMALLEST_DIE_PX
+    # Timed as in play: the die size known, and the nets already set up for it.
+    read(picture, size)
     began = clock()
-    reading = read(picture)
+    read(picture, size)
     speed = _speed((clock() - began) * 1000)
     if not reading.dice:
         advice = "Put a few dice in the tray and check again. If some are there, refocus or add light."
         return [_exposure(grey), Check("Dice", None, "No dice were found.", advice), speed]
-    return [_exposure(grey), _dice(reading), _die_size(reading.dice), _focus(grey, reading.dice), speed]
+    return [_exposure(grey), _dice(reading), _die_size(size), _focus(grey, reading.dice), speed]
 
 
 def check_signals(status: GpioStatus, parts: list[str], *, muted: bool) -> list[Check]:
@@ -102,8 +106,7 @@ def _dice(reading: Reading) -> Check:
     return Check("Dice", False, f"{found} Not sure: {reading.doubts[0].why}.", advice)
 
 
-def _die_size(dice: tuple[Die, ...]) -> Check:
-    size = median(die.size for die in dice)
+def _die_size(size: float) -> Check:
     advice = None
     if size < SMALLEST_DIE_PX:
         advice = f"Lower the camera, or raise camera.width, until a die is {SMALLEST_DIE_PX} pixels or more."
@@ -130,6 +133,4 @@ def _edge_width(grey: Picture, die: Die) -> float:
 
 def _speed(ms: float) -> Check:
     advice = "Lower camera.width, and check the Pi's power supply and cooling."
-    return _check(
-        "Speed", f"Reading the whole picture took {ms:.0f} ms.", advice if ms > SLOWEST_READING_MS else None
-    )
+    return _check("Speed", f"A reading took {ms:.0f} ms.", advice if ms > SLOWEST_READING_MS else None)

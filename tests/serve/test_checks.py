@@ -8,7 +8,7 @@ from tests.serve.dice import FACES, PLACES, dice_picture
 from vision.reading import Die, Reading
 
 
-def read(picture):
+def read(picture, die_size):
     """Where the dice were drawn, however spoilt the picture is."""
     scale = picture.shape[1] / 640
     return Reading(
@@ -43,7 +43,7 @@ def test_a_good_picture_passes_unless_reading_it_is_slow():
 
 
 def test_an_empty_tray_asks_for_dice():
-    checks = check_picture(np.full((480, 640, 3), 100, np.uint8), lambda picture: Reading())
+    checks = check_picture(np.full((480, 640, 3), 100, np.uint8), lambda picture, size: Reading())
     assert (checks[1].ok, checks[1].found) == (None, "No dice were found.")
 
 

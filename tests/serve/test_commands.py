@@ -101,7 +101,7 @@ def test_the_doctor_reads_the_dice(clip):
     result = run("doctor", "--camera", clip, "--gpio", "off")
     assert f"ok    Dice      Read {' '.join(map(str, FACES))}." in result.output
     assert all(f"ok    {name}" in result.output for name in ("Exposure", "Die size", "Focus"))
-    assert "Reading the whole picture took" in result.output
+    assert "A reading took" in result.output
 
 
 def test_the_doctor_fails_without_its_camera():
