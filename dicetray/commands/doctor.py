@@ -1,10 +1,10 @@
 """`dicetray doctor`."""
 
+import logging
 import time
 from contextlib import closing
 
 import click
-from vision.reader import Reader
 
 from device.camera import Camera
 from device.cameras.choice import UnknownCamera, choose_camera
@@ -16,6 +16,7 @@ from dicetray.options import config_option, gpio_option, real_camera_option
 from dicetray.settings import Settings
 from table.checks import Check, check_camera, check_picture, check_signals
 from table.rig import NO_CAMERA
+from vision.reader import Reader
 
 PATIENCE_SECONDS = 20
 MARKS = {True: click.style("ok  ", fg="green"), False: click.style("FAIL", fg="red"), None: "?   "}
@@ -55,6 +56,7 @@ def doctor(ctx: click.Context, camera: str | None, gpio: str | None, settings: S
 def _camera_checks(camera: Camera | None) -> list[Check]:
     if camera is None:
         return [check_camera(NO_CAMERA, None)]
+    logging.getLogger(Feed.__module__).addHandler(logging.NullHandler())  # or a fault is printed twice
     feed = Feed(camera, on_frame=lambda frame: None, on_status=lambda status: None)
     feed.start()
     deadline = time.monotonic() + PATIENCE_SECONDS
