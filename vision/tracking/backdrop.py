@@ -58,7 +58,7 @@ class Backdrop:
         self._levels = pixels.levels(glimpse.thumb)
         self._skin_coloured = pixels.skin_coloured(glimpse.thumb)
 
-    def see(self, glimpse: Glimpse, die: float) -> Sight:
+    def see(self, glimpse: Glimpse, a_moment_ago: Picture, die: float) -> Sight:
         """Sort what has changed. `die` is a die's likely edge, in pixels of the thumbnail."""
         now = pixels.levels(glimpse.thumb)
         shift = self._shift_to(now)
@@ -70,7 +70,9 @@ class Backdrop:
         solid = pixels.closed(sharp | (changed & pixels.other_colour(now, then)), 1)
         # On wood, a hand has the floor's hue as a shadow has. Better to take a shadow for a hand.
         solid |= pixels.closed((changed | sharp) & self._skin_coloured, 3)
-        edges = Edges.between(contrast_now, contrast_then, sharp)
+        edges = Edges.between(
+            contrast_now, contrast_then, sharp, pixels.stirring(glimpse.thumb, a_moment_ago)
+        )
         return Sight(glimpse, shift, *sorted_out(solid, changed | solid, edges, die))
 
     def renewed(self, sight: Sight) -> "Backdrop":

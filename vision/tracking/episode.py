@@ -38,7 +38,9 @@ class Episode:
         return self.now.t - self._hand_at >= HOLD or self.now.t - self._hand_still_from.t > FIXTURE
 
     def observe(self, glimpse: Glimpse, die: float, watched: Mask) -> None:
-        sight, t = self.backdrop.see(glimpse, die), glimpse.t
+        t = glimpse.t
+        before = next(iter(self.trail.since(t - 0.15)), self.now)
+        sight = self.backdrop.see(glimpse, before.thumb, die)
         self.trail.add(sight)
         run: Sequence[Sight] = self.trail.since(max(self.moved_at, t - HOLD - 0.02))
         run = run if len(run) > 1 else self.trail.sights[-2:]

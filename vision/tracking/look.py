@@ -87,7 +87,7 @@ def take_look(
     reading = read(picture, die_size)
     if die_size and _overlooked(reading, sight, outline, die_size):
         reading = max(reading, read(picture, None), key=lambda each: len(each.dice))
-    sight = replace(sight, hand=_hand_alone(reading, sight))
+    sight = _without_heaps(sight, reading)
 
     present: dict[int, Present] = {}
     held, outside = [], []
@@ -159,15 +159,15 @@ def _under_dice(reading: Reading, sight: Sight, edges: float) -> Mask:
     return mask
 
 
-def _hand_alone(reading: Reading, sight: Sight) -> Mask:
-    """A heap of dice at the picture's edge passes for a hand, until they are read."""
+def _without_heaps(sight: Sight, reading: Reading) -> Sight:
+    """A heap of dice at the picture's rim passes for a hand, until they are read."""
     if not sight.hand_area or not reading.dice:
-        return sight.hand
+        return sight
     finger = max(1, round(0.3 * reading.dice[0].size * sight.glimpse.scale))
     rest = pixels.shrunk(sight.hand & (1 - _under_dice(reading, sight, 1.1)), finger)
     _, regions = cv2.connectedComponents(sight.hand)
-    hand: Mask = np.isin(regions, regions[rest == 1]).view(np.uint8)
-    return hand
+    heaps = sight.hand & np.isin(regions, regions[rest == 1], invert=True)
+    return replace(sight, hand=sight.hand ^ heaps, loose=sight.loose | heaps)
 
 
 def _overlooked(reading: Reading, sight: Sight, outline: Outline, die_size: float) -> bool:
@@ -183,7 +183,8 @@ def _strays(
     scale = sight.glimpse.scale
     size = median(die.size for die in reading.dice) if reading.dice else die_size
     least, most = (0.7 * (size * scale) ** 2, 3.5 * (size * scale) ** 2) if size else (40, 900)
-    _, regions, stats, centres = cv2.connectedComponentsWithStats(sight.fresh & outline.mask(sight.thumb))
+    fresh: Mask = sight.fresh & outline.mask(sight.thumb)
+    _, regions, stats, centres = cv2.connectedComponentsWithStats(fresh)
     explained = {0, *regions[(_under_dice(reading, sight, 0.7) | pixels.grown(sight.hand, 4)) == 1]}
     earlier = [each.spot.within(sight) for each in known]
     return [

@@ -8,7 +8,7 @@ import numpy as np
 from vision.reading import Picture
 from vision.tracking import pixels
 from vision.tracking.backdrop import Sight
-from vision.tracking.pixels import Mask
+from vision.tracking.pixels import Levels, Mask
 
 WOBBLE = 3  # pixels of the thumbnail that a thing may shift, without turning, and still be at rest
 
@@ -42,12 +42,23 @@ def _moved(sights: Sequence[Sight], things: Mask) -> bool:
         left, top, right, bottom = max(x - 3, 0), max(y - 3, 0), x + width + 3, y + height + 3
         around = then[top : bottom + 2 * WOBBLE, left : right + 2 * WOBBLE]
         change = _change_at_best_shift(now[top:bottom, left:right], around) & things[top:bottom, left:right]
-        if np.count_nonzero(change) >= 3:
+        if pixels.area(change) >= max(3, min(10, 0.02 * pixels.area(things[box]))):
             return True
     return False
 
 
 def _change_at_best_shift(patch: Picture, around: Picture) -> Mask:
-    x, y = cv2.minMaxLoc(cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED))[3]
-    now, then = pixels.levels(patch), pixels.levels(around[y : y + len(patch), x : x + patch.shape[1]])
+    height, width = patch.shape[:2]
+    likeness = cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED)
+    x, y = cv2.minMaxLoc(likeness)[3]
+    centre = _peak(likeness[y], x) + (width - 1) / 2, _peak(likeness[:, x], y) + (height - 1) / 2
+    now, then = pixels.levels(patch), pixels.levels(cv2.getRectSubPix(around, (width, height), centre))
     return pixels.sharp_change(now, then, pixels.tremble(pixels.contrast(now), pixels.contrast(then)))
+
+
+def _peak(values: Levels, highest: int) -> float:
+    """The top of the parabola through the highest value and its neighbours."""
+    if highest in (0, len(values) - 1):
+        return highest
+    before, top, after = map(float, values[highest - 1 : highest + 2])
+    return highest + (after - before) / (2 * (2 * top - before - after) + 1e-6)

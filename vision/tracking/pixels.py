@@ -48,9 +48,19 @@ def skin_coloured(thumb: Picture) -> Mask:
 
 
 def differs(thumb: Picture, other: Picture) -> bool:
-    """The cheap test that most frames end at. A drifting exposure is no difference."""
+    """The cheap test that most frames end at."""
+    return area(_difference(thumb, other) > 12) > 8
+
+
+def stirring(thumb: Picture, other: Picture) -> Mask:
+    moved: Mask = (cv2.cvtColor(_difference(thumb, other), cv2.COLOR_BGR2GRAY) > 14).view(np.uint8)
+    return moved
+
+
+def _difference(thumb: Picture, other: Picture) -> Picture:
+    """A drifting exposure is no difference."""
     gain = (np.array(cv2.mean(thumb)) + 1) / (np.array(cv2.mean(other)) + 1)
-    return area(cv2.absdiff(thumb, cv2.transform(other, np.diag(gain[:3]))) > 12) > 8
+    return cv2.absdiff(thumb, cv2.transform(other, np.diag(gain[:3])))
 
 
 def too_dark(thumb: Picture) -> bool:

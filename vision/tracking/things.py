@@ -8,21 +8,22 @@ import numpy as np
 from vision.tracking import pixels
 from vision.tracking.pixels import Levels, Mask
 
-HAND_AREA = 3.5  # in dice: anything smaller at the picture's rim may be a die on its way in
+# Areas are in top faces of a die. With its sides and shadow, one die covers about three.
+HAND = 5  # anything smaller at the picture's rim may be a die on its way in
+HAND_IN_A_SLEEVE = 14  # a sleeve of the floor's colour passes for a shadow
 
 
 @dataclass(frozen=True)
 class Edges:
-    """Where only the frame has an edge, where only the backdrop has one, and where the change is sharp."""
-
-    new: Mask
-    old: Mask
-    sharp: Mask
+    new: Mask  # only the frame has an edge here
+    old: Mask  # only the backdrop has one
+    sharp: Mask  # the change from the backdrop is sharp
+    stirring: Mask  # the frame differs from one a moment ago
 
     @classmethod
-    def between(cls, contrast_now: Levels, contrast_then: Levels, sharp: Mask) -> "Edges":
+    def between(cls, contrast_now: Levels, contrast_then: Levels, sharp: Mask, stirring: Mask) -> "Edges":
         now, then = pixels.grown(contrast_now, 2), pixels.grown(contrast_then, 2)
-        return cls(now > 1.3 * then + 0.04, then > 1.3 * now + 0.04, pixels.grown(sharp, 3))
+        return cls(now > 1.3 * then + 0.04, then > 1.3 * now + 0.04, pixels.grown(sharp, 3), stirring)
 
 
 def sorted_out(solid: Mask, changed: Mask, edges: Edges, die: float) -> tuple[Mask, Mask, Mask, Mask]:
@@ -30,7 +31,6 @@ def sorted_out(solid: Mask, changed: Mask, edges: Edges, die: float) -> tuple[Ma
     hand, fringe, loose, fresh = (np.zeros_like(solid) for _ in range(4))
     rim = np.ones_like(solid)
     rim[2:-2, 2:-2] = 0
-    # A sleeve of the floor's colour passes for a shadow, so a hand may be joined to the rim by one.
     _, regions = cv2.connectedComponents(changed)
     reaching_in = set(np.unique(regions[rim == 1]))
     for contour in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]:
@@ -45,9 +45,15 @@ def sorted_out(solid: Mask, changed: Mask, edges: Edges, die: float) -> tuple[Ma
         )
         has_gone = old > 0.5 * length and new < min(0.4 * old, 9 * die)
         only_light = sharp < min(0.25 * length, 10 * die) and new <= 0.3 * length
-        bulky = area > HAND_AREA * die**2 and _thicker_than(contour, 0.8 * die)
-        if bulky and regions[y[0], x[0]] in reaching_in:
-            masks = [loose] if has_gone or only_light else [hand]
+        bulky = area > (HAND_IN_A_SLEEVE if inner.all() else HAND) * die**2
+        if (
+            bulky
+            and regions[y[0], x[0]] in reaching_in
+            and _thickness(shape := _filled(contour, solid)) > 1.2 * die
+        ):
+            # A hand that was in the backdrop leaves a hole when it goes, but a hole keeps still.
+            hole = has_gone and pixels.area(shape & edges.stirring) < 4 * die**2
+            masks = [loose] if hole or only_light else [hand]
         elif not inner.all():
             masks = [fringe]
         else:
@@ -57,8 +63,9 @@ def sorted_out(solid: Mask, changed: Mask, edges: Edges, die: float) -> tuple[Ma
     return hand, fringe, loose, fresh
 
 
-def _thicker_than(contour: Mask, thickness: float) -> bool:
-    x, y, width, height = cv2.boundingRect(contour)
-    shape = np.zeros((height + 2, width + 2), np.uint8)
-    cv2.drawContours(shape, [contour], 0, (1,), cv2.FILLED, offset=(1 - x, 1 - y))
-    return bool(2 * cv2.distanceTransform(shape, cv2.DIST_L2, 3).max() > thickness)
+def _filled(contour: Mask, like: Mask) -> Mask:
+    return cv2.drawContours(np.zeros_like(like), [contour], 0, (1,), cv2.FILLED)
+
+
+def _thickness(shape: Mask) -> float:
+    return 2 * float(cv2.distanceTransform(np.pad(shape, 1), cv2.DIST_L2, 3).max())
