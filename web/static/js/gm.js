@@ -14,6 +14,7 @@ import { setupPage } from "./setup/page.js";
 import { playSignal } from "./setup/signals.js";
 import { announce } from "./stage/announce.js";
 import { drawNotices } from "./stage/notices.js";
+import { followTheTurn } from "./stage/order.js";
 import { fitStage } from "./stage/stage.js";
 import { closeDialogs, redrawDialogs } from "./ui/dialog.js";
 
@@ -33,6 +34,7 @@ function drawPage() {
   draw(byId("bar"), bar(PAGES, page));
   draw(byId("main"), page.view());
   fitStage();
+  followTheTurn();
   redrawDialogs();
 }
 
@@ -56,7 +58,10 @@ async function greet() {
 }
 
 onChange(drawPage);
-addEventListener("hashchange", drawPage);
+addEventListener("hashchange", () => {
+  drawPage();
+  byId("main").scrollTo(0, 0);
+});
 addEventListener("resize", fitStage);
 watchTaps();
 allowSoundAfterTap();

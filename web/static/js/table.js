@@ -4,9 +4,10 @@ import { byId, draw, h } from "./lib/dom.js";
 import { connect, onChange, tray } from "./lib/tray.js";
 import { announce } from "./stage/announce.js";
 import { drawNotices } from "./stage/notices.js";
+import { followTheTurn } from "./stage/order.js";
 import { lookOf, rollScene } from "./stage/roll.js";
 import { sidePanels } from "./stage/side.js";
-import { fitStage, prompt, rollKey, stage, stagedRoll } from "./stage/stage.js";
+import { fitStage, prompt, rollKey, stage, stagedRoll, titleOf } from "./stage/stage.js";
 
 const overlay = document.body.classList.contains("overlay");
 
@@ -34,7 +35,7 @@ function tableStage() {
     return stage({
       key: rollKey(roll),
       look: [roll.status, lookOf(roll)],
-      title: roll.title,
+      title: titleOf(roll),
       scene: rollScene(roll),
     });
   return (
@@ -47,6 +48,7 @@ onChange(() => {
   drawNotices();
   if (tray.state) draw(byId("main"), tableStage(), !overlay && sidePanels(tray.state));
   fitStage();
+  followTheTurn();
 });
 addEventListener("resize", fitStage);
 connect("/api/events?view=players", { onNews: announce });

@@ -5,6 +5,7 @@ import { send } from "../lib/send.js";
 import { refresh, tray } from "../lib/tray.js";
 import { polledPicture } from "../setup/picture.js";
 import { SIGNALS } from "../setup/signals.js";
+import { stage } from "../stage/stage.js";
 import { button } from "../ui/controls.js";
 
 const STAGED = {
@@ -15,8 +16,9 @@ const STAGED = {
 };
 
 let busy = false;
+let thrownAtStep = null;
 
-const keepPictureLive = polledPicture("demo-camera", "/api/demo/live.jpg", (response) => {
+const keepPictureLive = polledPicture(".demo-camera", "/api/demo/live.jpg", (response) => {
   setBusy(response.headers.get("X-Demo-Busy") === "1");
   return busy ? 35 : 250;
 });
@@ -24,11 +26,19 @@ const keepPictureLive = polledPicture("demo-camera", "/api/demo/live.jpg", (resp
 function setBusy(now) {
   if (busy === now) return;
   busy = now;
+  thrownAtStep = busy ? tray.state.step : null;
   refresh();
 }
 
 async function throwDice(kind) {
   if (await send("/api/demo/throw", { kind })) setBusy(true);
+}
+
+/** The dice tumble on the stage itself, until the tray has made something of them. */
+export function tumbleStage() {
+  if (thrownAtStep !== tray.state.step) return null;
+  const scene = h("img.demo-camera.tumble", { alt: "Dice tumbling in the simulated tray" });
+  return stage({ key: "tumble", title: tray.state.game.prompt ?? "Free roll", scene });
 }
 
 export function demoPanel() {
@@ -37,7 +47,7 @@ export function demoPanel() {
   return h(
     "section.demo",
     { "aria-label": "Simulated tray" },
-    h(".demo-tray", h("img", { id: "demo-camera", alt: "The simulated tray" })),
+    h(".demo-tray", h("img.demo-camera", { alt: "The simulated tray" })),
     h(
       "p.led",
       h("i", { role: "img", "aria-label": "The tray's LED" }),

@@ -6,6 +6,7 @@ import { send } from "../lib/send.js";
 import { asker, refresh, tray } from "../lib/tray.js";
 import { counted, longDate } from "../lib/words.js";
 import { countedDice, diceLine, photoUrl, result } from "../stage/roll.js";
+import { titleOf } from "../stage/stage.js";
 import { button, row } from "../ui/controls.js";
 import { confirmThen } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
@@ -93,7 +94,7 @@ function record(roll) {
       photo
         ? h("img", { src: photoUrl(photo), alt: "", loading: "lazy", onerror })
         : h("span.no-photo", NO_PHOTO[roll.throws.at(-1)?.source] ?? "No photo"),
-      h("span", h("small.soft", roll.title, roll.secret && " · secret"), result(roll)),
+      h("span", h("small.soft", titleOf(roll), roll.secret && " · secret"), result(roll)),
       h("span.detail", diceLine(countedDice(roll)), h("small.soft", roll.working.slice(0, 2).join(" · "))),
       h("span.total", roll.status === "done" && roll.verdict && roll.total),
     ),

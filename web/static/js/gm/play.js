@@ -4,11 +4,11 @@ import { h } from "../lib/dom.js";
 import { command, send } from "../lib/send.js";
 import { tray } from "../lib/tray.js";
 import { countedDice, diceLine, lookOf, result, rollScene } from "../stage/roll.js";
-import { prompt, rollKey, stage, stagedRoll } from "../stage/stage.js";
+import { prompt, rollKey, stage, stagedRoll, titleOf } from "../stage/stage.js";
 import { button, iconButton } from "../ui/controls.js";
 import { replacing } from "./calls.js";
 import { addDie, correctDie, swapNames, throwers } from "./correct.js";
-import { demoPanel } from "./demo.js";
+import { demoPanel, tumbleStage } from "./demo.js";
 import { claim, currentGame, otherCalls } from "./games.js";
 import { openKeypad } from "./keypad.js";
 import { offerButtons } from "./offers.js";
@@ -22,7 +22,7 @@ export function playPage() {
   return h(
     ".play",
     { key: "play" },
-    h(".centre", centreStage(), game.turn(), dock(game)),
+    h(".centre", tumbleStage() ?? centreStage(), game.turn(), dock(game)),
     h("section.cast.panel", { "aria-label": "Characters" }, game.cast()),
     h(".rail", tray.state.tray.demo && demoPanel(), log()),
   );
@@ -45,7 +45,7 @@ function rollStage(roll) {
   return stage({
     key: rollKey(roll),
     look: [roll.status, lookOf(roll)],
-    title: roll.title,
+    title: titleOf(roll),
     secret: roll.secret,
     tools: [
       roll.status === "waiting" &&
@@ -116,7 +116,7 @@ function log() {
       h(
         "button.entry",
         { onclick: () => openRoll(roll) },
-        h("span.what", roll.title),
+        h("span.what", titleOf(roll)),
         result(roll),
         h("span.total", roll.verdict && roll.total),
         roll.parts.length === 0 && diceLine(countedDice(roll)),

@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { command } from "../lib/send.js";
 import { tray } from "../lib/tray.js";
 import { allThrows, result, working } from "../stage/roll.js";
+import { titleOf } from "../stage/stage.js";
 import { button, group, row } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { correctDie, swapNames, throwers } from "./correct.js";
@@ -37,7 +38,7 @@ export function openRoll(first, latest = () => tray.state.rolls.find((roll) => r
         h("p.soft", "Rolls of earlier evenings stay as they were. To put something right, change the sheet."),
     ];
   };
-  openDialog(first.title, view);
+  openDialog(titleOf(first), view);
 }
 
 function isTonight(roll) {

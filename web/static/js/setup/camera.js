@@ -10,10 +10,10 @@ import { polledPicture } from "./picture.js";
 
 const LOOK_MS = 1000;
 const FIRST_OUTLINE = [
-  [0.1, 0.1],
-  [0.9, 0.1],
-  [0.9, 0.9],
-  [0.1, 0.9],
+  [0.05, 0.05],
+  [0.95, 0.05],
+  [0.95, 0.95],
+  [0.05, 0.95],
 ];
 const MOST_CORNERS = 32;
 const ARROWS = { ArrowLeft: [-0.01, 0], ArrowRight: [0.01, 0], ArrowUp: [0, -0.01], ArrowDown: [0, 0.01] };
@@ -23,7 +23,7 @@ let looks = 0;
 let lookedAt = 0;
 let corners = null; // the outline being drawn, as fractions of the picture
 
-const keepPictureLive = polledPicture("live", "/api/setup/live.jpg", () => {
+const keepPictureLive = polledPicture("#live", "/api/setup/live.jpg", () => {
   if (performance.now() - lookedAt > LOOK_MS) {
     lookedAt = performance.now();
     looks += 1;

@@ -11,6 +11,7 @@ import { toast } from "../ui/toast.js";
 
 const readCampaigns = asker();
 const readPairing = asker();
+const readCard = asker();
 
 export function campaignPanel() {
   const { campaign } = tray.state;
@@ -75,16 +76,12 @@ function importCampaign() {
 
 export function screensPanel() {
   const pairing = readPairing("/api/pair", 0);
+  const players = readCard("/api/setup/card", 0)?.players.url;
   const link = (path, label) => h("a.button", { href: path, target: "_blank" }, label);
   return h(
     "section.panel.stack",
     h(".heading", h("h2", "Other screens")),
-    h(
-      "p.soft",
-      "Players' phones or a TV open ",
-      h("b", `${location.host}/table`),
-      ". It never shows a secret.",
-    ),
+    h("p.soft", "Players' phones or a TV open ", h("b", players), ". It never shows a secret."),
     row(
       link("/table", "The table's page"),
       link("/overlay", "Overlay for OBS"),
@@ -93,7 +90,7 @@ export function screensPanel() {
     h(
       "details",
       h("summary", "Pair another tablet"),
-      group(`Open ${location.host}/pair on it, and type`, h("b.code", pairing?.code)),
+      group(`Open ${players && new URL(players).host}/pair on it, and type`, h("b.code", pairing?.code)),
     ),
   );
 }

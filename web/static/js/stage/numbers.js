@@ -20,7 +20,7 @@ export function vitals(sheet, { brief = false } = {}) {
       "span.numbers",
       number("heart", "Hit points", brief ? sheet.hit_points : `${sheet.hit_points}/${sheet.max_hit_points}`),
       number("defence", "Defence", sheet.defence),
-      whole && [number("star", "Luck", sheet.luck), number("link", "Connection", sheet.connection)],
+      whole && [number("star", "Luck", sheet.luck), number("bolt", "Connection", sheet.connection)],
       whole && sheet.wounds > 0 && number("warning", "Wounds", sheet.wounds),
     ),
     !brief && meter(share, { low: share <= 1 / 3 }),

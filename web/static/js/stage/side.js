@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { icon } from "../ui/icons.js";
 import { meter, vitals } from "./numbers.js";
 import { result } from "./roll.js";
-import { stagedRoll } from "./stage.js";
+import { stagedRoll, titleOf } from "./stage.js";
 
 const EARLIER = 5;
 
@@ -25,7 +25,7 @@ export function sidePanels(state) {
       .map((project) => panel(project.name, obstacles(project))),
     panel(
       "Earlier",
-      earlier.map((roll) => h("li.past", h("span", roll.title), result(roll))),
+      earlier.map((roll) => h("li.past", h("span", titleOf(roll)), result(roll))),
     ),
   ].filter(Boolean);
   return panels.length > 0 && h("aside.side", panels);

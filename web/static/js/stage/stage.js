@@ -31,10 +31,8 @@ export function fitStage() {
   const scene = document.querySelector(".scene");
   if (!scene?.firstElementChild) return;
   // By layout, not by scrollHeight, which a verdict's entrance would stretch.
-  const needed = () =>
-    scene.lastElementChild.offsetTop +
-    scene.lastElementChild.offsetHeight -
-    scene.firstElementChild.offsetTop;
+  const bottoms = () => [...scene.children].map((child) => child.offsetTop + child.offsetHeight);
+  const needed = () => Math.max(...bottoms()) - scene.firstElementChild.offsetTop;
   for (const scale of SCALES) {
     scene.parentElement.style.setProperty("--fit", scale);
     if (needed() <= scene.clientHeight + ROUNDING_PIXELS) break;
@@ -48,6 +46,10 @@ export function prompt(text) {
 /** The open roll, or else the latest that stands. */
 export function stagedRoll({ game, rolls }) {
   return game.open ?? rolls.find((roll) => roll.status !== "cancelled");
+}
+
+export function titleOf({ title, label }) {
+  return label ? `${title}: ${label}` : title;
 }
 
 export function rollKey(roll) {

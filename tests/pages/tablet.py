@@ -1,0 +1,99 @@
+"""A page as a person uses it: by its words, one counted tap at a time."""
+
+import re
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+LANDSCAPE = {"width": 1180, "height": 820}
+PORTRAIT = {"width": 820, "height": 1180}
+PHONE = {"width": 390, "height": 844}
+
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+
+# The page ignores a second tap in the same place within 400 ms, and a person's next tap isn't that quick.
+NOTE_TAPS = "addEventListener('click', (tap) => { window.lastTap = tap }, true)"
+PAUSE_IF_NEAR = """async (target) => {
+  target.scrollIntoView({ block: "nearest" });
+  const { x, y, width, height } = target.getBoundingClientRect(), last = window.lastTap;
+  if (!last || Math.hypot(x + width / 2 - last.x, y + height / 2 - last.y) > 40) return;
+  await new Promise((resolve) => setTimeout(resolve, last.timeStamp + 400 - performance.now()));
+}"""
+
+
+class Tablet:
+    def __init__(self, page, path):
+        self.page, self.errors, self.taps = page, [], 0
+        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        page.add_init_script(NOTE_TAPS)
+        page.goto(path)
+        self.stage = page.locator(".stage")
+        self.dialog = page.locator("dialog[open]").last
+
+    @property
+    def front(self):
+        """The dialog on top, or else the page."""
+        return self.dialog if self.dialog.count() else self.page
+
+    def button(self, name, within=None):
+        """The button whose name is this, or begins with these words."""
+        pattern = (
+            re.compile(rf"^{re.escape(name).replace('/', '.')}($|[ :])") if isinstance(name, str) else name
+        )
+        return (within or self.front).get_by_role("button", name=pattern).first
+
+    def group(self, name, within=None):
+        return (within or self.front).get_by_role("group", name=name).first
+
+    def tap(self, *names, within=None):
+        for name in names:
+            scope = self.group(within) if isinstance(within, str) else within
+            self.touch(self.button(name, scope))
+
+    def touch(self, target):
+        """Tap, and wait for the tray's answer."""
+        target.evaluate(PAUSE_IF_NEAR)
+        target.click()
+        self.taps += 1
+        expect(self.page.locator("body.sending")).to_have_count(0)
+
+    def go(self, name):
+        self.touch(self.page.get_by_role("link", name=name, exact=True))
+
+    def fill(self, label, text, within=None):
+        scope = self.group(within) if isinstance(within, str) else within or self.front
+        scope.get_by_label(label, exact=True).last.fill(str(text))
+
+    def type_dice(self, *faces):
+        self.tap("Type dice", *(f"Face {face}" for face in faces), "Count them")
+
+    @contextmanager
+    def demo_throw(self):
+        """Wait for a simulated throw to be read. If the reader asks, its guess is accepted."""
+        undo = self.page.locator(".undo")
+        before = undo.text_content()
+        yield
+        expect(undo).not_to_have_text(before)
+        if self.page.locator(".stage.question").count():
+            self.touch(self.stage.locator(".primary"))
+        expect(self.button("Throw")).to_be_enabled()
+
+    def shows(self, *texts, within=None):
+        for text in texts:
+            expect(within or self.stage).to_contain_text(text)
+
+    @contextmanager
+    def tapping(self, count):
+        """What happens inside takes exactly this many taps."""
+        before = self.taps
+        yield
+        assert self.taps - before == count
+
+    def expect_refusal(self, text):
+        """The page says why. The browser logs any refused request, which is no fault of the page."""
+        self.shows(text, within=self.page.locator("#toast"))
+        self.forgive("Failed to load resource")
+
+    def forgive(self, text):
+        self.errors[:] = [error for error in self.errors if text not in error]

@@ -1,0 +1,97 @@
+"""What the page does when the tray isn't sure, or a roll has to be put right."""
+
+from playwright.sync_api import expect
+
+
+def faces(roll):
+    return [die["face"] for thrown in roll["throws"] for die in thrown["dice"]]
+
+
+def test_naming_the_doubtful_face_settles_the_question(gm, tray):
+    tray.call("check", bonus=0, target=12)
+    tray.see(4, 2, 3, unsure=[1])
+    with gm.tapping(2):
+        gm.tap("Change the white 2 unsure", "Face 6")
+    gm.shows("Success", "4 + 6 + 3")
+
+
+def test_a_second_doubt_is_not_accepted_unseen(gm, tray):
+    tray.see(4, 2, 3, unsure=[0, 1])
+    gm.tap("Change the white 4", "Face 5")
+    assert tray.game["question"]
+    gm.tap("Count 5 2 3")
+    assert faces(tray.rolls[0]) == [5, 2, 3]
+
+
+def test_picking_which_of_too_many_dice_count(gm, tray):
+    tray.call("check", bonus=0, target=12)
+    tray.see(1, 2, 3, 6, red=2)
+    gm.shows("Which count?")
+    gm.tap("Change the white 6 left out", "Change the white 1", "Leave this die out", "Count 2 3 6")
+    assert faces(tray.rolls[0]) == [2, 3, 6]
+
+
+def test_a_missed_die_and_an_unknown_damage_die(gm, tray):
+    tray.call("attack", bonus=5, target=10)
+    tray.see(5, 2)
+    gm.shows("2 of 3 dice")
+    expect(gm.stage.locator("img")).to_be_visible()
+    gm.tap("It missed one", "Face 4")
+    gm.shows("hich is the damage die?")
+    gm.tap("Change the white 5")
+    gm.shows("Hit for 5")
+
+
+def test_a_free_roll_is_claimed_and_its_explosion_attached(gm, tray):
+    tray.with_fight()
+    tray.see(4, 5, 6)
+    gm.shows("4 + 5 + 6")
+    tray.see(3, red=0)
+    gm.touch(gm.page.locator(".entry").filter(has_text="Total 15"))
+    gm.tap("Say what it was for", "Attack")
+    gm.tap("Guard 1", within="Against")
+    gm.tap("That was it", "Use the 3 just thrown")
+    gm.shows("Mara attacks Guard 1", "Hit for 15")
+
+
+def test_a_correction_that_later_play_depends_on_asks_how(gm, tray):
+    tray.with_fight()
+    tray.call("attack", who="Mara", against="Guard 1", feat="caution")
+    tray.see(6)
+    tray.see(1, 1, 2)
+    tray.nano("next_turn")
+    tray.call("attack", who="Guard 1", against="Mara")
+    tray.see(3, 3, 2)
+    gm.shows("Guard 1 attacks Mara", "Miss")
+    gm.touch(gm.page.locator(".entry").filter(has_text="Mara attacks"))
+    gm.tap("Change the white 6", "Face 3")  # no difference to later play, so no question
+    gm.tap("Change the call", "Cascade", "Correct it")
+    gm.shows("instead of Miss", within=gm.dialog)
+    gm.forgive("409")
+    gm.tap("Replay later throws")
+    gm.shows("Hit for 3")
+
+
+def test_names_are_swapped_and_people_throw_in_any_order(gm, tray):
+    tray.with_party()
+    tray.call(
+        "group", target=12, members=[{"who": who, "characteristic": "wisdom"} for who in ("Mara", "Ivo")]
+    )
+    gm.tap("Ivo throws now")
+    tray.see(6, 5, 4)
+    tray.see(1, 2, 3)
+    assert tray.rolls[0]["totals"] == [8, 17]
+    gm.tap("Swap names", "Mara", "Ivo")
+    assert tray.rolls[0]["totals"] == [17, 8]
+
+
+def test_a_new_call_does_not_silently_drop_thrown_dice(gm, tray):
+    tray.call("attack", bonus=5, target=10)
+    tray.see(4, 4, 6)
+    gm.shows("red die again")
+    gm.tap("Golden rule")
+    gm.shows("isn't finished", within=gm.dialog)
+    gm.tap("Not now")
+    assert tray.game["open"]["kind"] == "attack"
+    gm.tap("Golden rule", "Cancel it and go on")
+    assert tray.game["open"]["kind"] == "golden_rule"

@@ -1,0 +1,112 @@
+"""Restarts, sleep, lost replies, double taps, and news that comes while the GM is busy."""
+
+from playwright.sync_api import expect
+
+SLEEP = """(hidden) => {
+  Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
+
+def test_a_restart_is_shown_and_caught_up_with(gm, tray, visit):
+    table = visit("/table")
+    table.shows("Ready")
+    gm.tap("Add a character")
+    gm.page.keyboard.type("Half a na")
+    tray.stop()
+    for page in (gm, table):
+        page.shows("Out of touch", within=page.page.locator("#notices"))
+    gm.tap("Save")
+    gm.shows("nothing was sent", within=gm.page.locator("#toast"))
+
+    tray.start()
+    tray.see(6, 6, 6)
+    for page in (gm, table):
+        page.shows("Critical success")
+        expect(page.page.locator("#notices")).to_be_empty()
+        page.forgive("net::ERR_")
+    gm.tap("Save")
+    assert tray.sheet("Half a na")
+
+
+def test_a_tablet_catches_up_on_waking(gm, tray):
+    gm.shows("Let's roll")
+    gm.page.evaluate(SLEEP, True)
+    tray.see(1, 2, 4)
+    gm.page.evaluate(SLEEP, False)
+    gm.shows("1 + 2 + 4")
+
+
+def test_news_neither_wipes_a_form_nor_is_undone_by_it(gm, tray):
+    tray.with_party()
+    gm.tap("Mara's sheet", "Luck: more")
+    gm.dialog.get_by_label("Name", exact=True).press("End")
+    gm.page.keyboard.type(" Vo")
+    tray.nano("edit_character", who="Mara", set={"hit_points": 7})
+    tray.see(2, 3, 4)
+    expect(gm.dialog.get_by_label("Hit points, of 20", exact=True)).to_have_value("7")
+    gm.shows("2 + 3 + 4")
+    gm.page.keyboard.type("ss")
+    gm.tap("Save")
+    assert [tray.sheet("Mara Voss")[name] for name in ("hit_points", "luck")] == [7, 3]
+
+
+def test_a_double_tap_and_a_resend_act_once(gm, tray):
+    for face in (1, 2, 3, 4):
+        tray.see(face, 5, 5)
+    gm.shows("4 + 5 + 5")
+
+    # The second tap comes after the page has caught up with the first, so only the tap's own time tells.
+    gm.button("Undo").evaluate("""async (undo) => {
+      const taps = [1, 2].map((detail) => new MouseEvent("click", { bubbles: true, detail }));
+      for (const tap of taps) {
+        undo.dispatchEvent(new PointerEvent("pointerdown", { bubbles: true }));
+        undo.dispatchEvent(tap);
+        while (document.body.matches(".sending")) await new Promise((resolve) => setTimeout(resolve, 5));
+      }
+    }""")
+    assert [roll["total"] for roll in tray.rolls] == [13, 12, 11]
+
+    sent = []
+
+    def lose_the_first_reply(route):
+        sent.append(route.request.post_data_json)
+        reply = route.fetch()
+        return route.abort() if len(sent) == 1 else route.fulfill(response=reply)
+
+    gm.page.route("**/api/undo", lose_the_first_reply)
+    gm.tap("Undo")
+    assert sent == [{"id": sent[0]["id"], "after": sent[0]["after"]}] * 2
+    assert [roll["total"] for roll in tray.rolls] == [12, 11]
+    gm.forgive("net::ERR_FAILED")
+
+
+def test_dice_that_land_under_the_finger_are_not_undone(gm, tray):
+    tray.see(1, 2, 3)
+    gm.shows("1 + 2 + 3")
+    gm.button("Undo").hover()
+    gm.page.mouse.down()
+    tray.see(4, 5, 6)
+    gm.shows("4 + 5 + 6")
+    gm.page.mouse.up()
+    gm.expect_refusal("wasn't applied")
+    assert len(tray.rolls) == 2
+
+
+def test_a_refusal_names_its_cause_and_keeps_the_form(gm, tray):
+    tray.with_party()
+    gm.tap("Add a character")
+    gm.page.keyboard.type("mara")
+    gm.tap("Save")
+    gm.expect_refusal("already a character called mara")
+    expect(gm.dialog.get_by_label("Name", exact=True)).to_have_value("mara")
+
+
+def test_faults_are_shown_until_they_pass(gm, tray):
+    notices = gm.page.locator("#notices")
+    tray.parts.table.report("camera", "unplugged", "The camera was unplugged.", ok=False)
+    gm.shows("The camera was unplugged.", within=notices)
+    gm.type_dice(2, 3)
+    gm.shows("2 + 3 = 5")
+    tray.parts.table.report("camera", "ok")
+    expect(notices).to_be_empty()
