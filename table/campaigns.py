@@ -8,7 +8,7 @@ from typing import Any
 from table.errors import NotFound
 
 BETWEEN_EVENINGS = timedelta(hours=6)
-EVENINGS = "SELECT id, campaign, date, last_played FROM evenings"
+EVENINGS = "SELECT id, date, last_played FROM evenings"
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,6 @@ class Campaign:
 @dataclass(frozen=True)
 class Evening:
     id: int
-    campaign: int
     date: str | None
     last_played: str | None
 

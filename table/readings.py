@@ -28,7 +28,6 @@ def as_seen(throw: Throw, photo: str | None) -> Seen:
 class Sighting:
     """A photo's reading, in the JSON of `dicetray replay`, with the picture's width and height."""
 
-    photo: str
     secret: bool
     roll: int | None
     reading: dict[str, Any]
@@ -51,9 +50,6 @@ class Readings:
             (photo, step, secret, json.dumps(reading)),
         )
 
-    def forget(self, photo: str) -> None:
-        self._db.execute("DELETE FROM readings WHERE photo = ?", (photo,))
-
     def get(self, photo: str) -> Sighting | None:
         row = self._db.execute("SELECT * FROM readings WHERE photo = ?", (photo,)).fetchone()
-        return row and Sighting(photo, bool(row["secret"]), row["roll"], json.loads(row["json"]))
+        return row and Sighting(bool(row["secret"]), row["roll"], json.loads(row["json"]))

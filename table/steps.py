@@ -19,16 +19,20 @@ class Done:
     game: State
     roll: int | None = None
     signal: Signal | None = None
-    recorded: bool = True
 
 
-def play(store: Store, stamp: Stamp, game: State, command: Command, d6: Callable[[], int]) -> Done:
+class Ignored(Exception):
+    """A throw that the camera saw came to nothing, so its step is rolled back."""
+
+
+def play(
+    store: Store, stamp: Stamp, game: State, command: Command, d6: Callable[[], int], now: float
+) -> Done:
     history = ThisEvening(store.journal, store.rolls, stamp)
-    step = apply(
-        game, command, Context(new_id=store.journal.new_roll_id, d6=d6, alike=alike, history=history)
-    )
+    context = Context(new_id=store.journal.new_roll_id, d6=d6, alike=alike, history=history, now=now)
+    step = apply(game, command, context)
     if step.ignored:
-        return Done(game, recorded=False)
+        raise Ignored
     store.journal.play(stamp, step.record, step.name, step.state, step.rolls)
     signal = Signal.PLEASE_CHECK if step.signal == "check" else Signal(step.signal) if step.signal else None
     rolls = [roll for roll in step.rolls if roll.status != "cancelled"] or step.rolls

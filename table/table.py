@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -160,28 +161,24 @@ class Table:
         if self.game.paused and throw.kind != "asked":
             return
         photo = self._photograph(throw)
-        kept = False
 
         def play(stamp: Stamp) -> Done:
-            nonlocal kept
             if photo:
                 self._store.readings.add(stamp.step, photo, throw, self.game.roll)
-            done = self._play(stamp, as_seen(throw, photo))
-            if photo and not done.recorded:
-                self._store.readings.forget(photo)
-            kept = done.recorded
-            return done
+            return self._play(stamp, as_seen(throw, photo))
 
         try:
             self._take(CAMERA, play)
+            return
+        except steps.Ignored:
+            pass
         except NotSaved:
-            kept = False
             self._signal(Signal.FAULT)
         except Exception as error:
             log.exception("A throw wasn't counted")
             self.report("throws", "broken", f"The last throw wasn't counted: {error}", ok=False)
             self._signal(Signal.FAULT)
-        if photo and not kept:
+        if photo:
             with suppress(OSError):
                 self._photos.discard(photo)
 
@@ -213,7 +210,8 @@ class Table:
                 self._audience.show(self._audience.prepare(store, self.game))
 
     def _play(self, stamp: Stamp, command: Command) -> Done:
-        return steps.play(self._store, stamp, self.game, command, lambda: self._dice.randint(1, 6))
+        d6 = partial(self._dice.randint, 1, 6)
+        return steps.play(self._store, stamp, self.game, command, d6, self._clock.monotonic())
 
     def _take(self, sender: Sender, step: Callable[[Stamp], Done], campaign: int | None = None) -> Reply:
         store = self._store
@@ -226,17 +224,16 @@ class Table:
                 stamp = self._stamp(sender.source, campaign)
                 done = step(stamp)
                 entry = None if done.roll is None else store.rolls.one(stamp.campaign, done.roll)
-                reply = {"step": store.journal.last_step(), "roll": entry and entry.view(gm=True)}
+                reply = {"step": stamp.step, "roll": entry and entry.view(gm=True)}
                 if sender.id is not None:
                     store.journal.keep_reply(sender.id, reply)
                 views = self._audience.prepare(store, done.game)
-            self._step, self.game = store.journal.last_step(), done.game
+            self._step, self.game = stamp.step, done.game
             if done.signal:
                 self._signal(done.signal)
             self._audience.show(views, done.signal)
-            if done.recorded:
-                self._audience.recovered("disk")
-                self._audience.recovered("throws")
+            self._audience.recovered("disk")
+            self._audience.recovered("throws")
         return reply
 
     def _stamp(self, source: Source, campaign: int | None) -> Stamp:

@@ -15,7 +15,8 @@ class Server:
     """Binds at once, so `port` is known before it starts. Raises OSError if the port is taken."""
 
     def __init__(self, app: Flask, host: str, port: int) -> None:
-        logging.getLogger("waitress").setLevel(logging.WARNING)  # or it logs each page that closes
+        # Or it logs each page that closes, and each request that waits a moment for a thread.
+        logging.getLogger("waitress").setLevel(logging.ERROR)
         self._sockets: dict[int, Any] = {}
         self._server: Any = TcpWSGIServer(
             app,

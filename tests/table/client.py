@@ -1,6 +1,7 @@
 """A table behind its API, driven as a GM, a player and a camera would."""
 
 import random
+import threading
 
 import numpy as np
 
@@ -71,13 +72,17 @@ class Client:
 
     def open(self):
         options = {"lights": self.signals.append, "dice": self.dice, "clock": self.clock, **self.options}
+        threads = set(threading.enumerate())
         self.table = Table.open(self.data, **options)
+        self._threads = set(threading.enumerate()) - threads
         self.pairing = Pairing(self.data, TOKEN)
         self.app = create_app(self.table, self.pairing)
         self.http = self.app.test_client()
 
     def close(self):
         self.table.close()
+        for thread in self._threads:  # closing itself waits only so long for the last backup
+            thread.join()
 
     def restart(self):
         self.close()

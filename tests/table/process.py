@@ -15,10 +15,12 @@ from tests.table.client import TOKEN, Client
 from tests.table.live import ask
 from tests.table.random_play import CAST, any_write
 
-# With its own dice always falling the same way, a tray can be held against a twin.
+# With its own dice always falling the same way, and no offer timing out, a tray can be held against a twin.
 SERVE = """
 import random
 random.SystemRandom.randint = lambda self, low, high: 4
+import engine.play
+engine.play.JUST_THROWN_SECONDS = float("inf")
 from dicetray.cli import main
 main()
 """

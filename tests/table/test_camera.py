@@ -63,6 +63,14 @@ def test_a_question_outlasts_a_restart_and_the_button_answers_it(tray):
     assert tray.signals == ["please_check", "success"]
 
 
+@pytest.mark.parametrize(("seconds", "offered"), [(10, True), (600, False)])
+def test_only_dice_thrown_just_now_are_offered_to_a_call(tray, seconds, offered):
+    tray.see(4, 5, 6)
+    tray.clock.seconds += seconds
+    tray.call(CHECK)
+    assert bool(tray.state()["game"]["just_thrown"]) == offered
+
+
 def test_a_paused_tray_counts_and_photographs_nothing(tray):
     tray.do("pause")
     tray.restart()

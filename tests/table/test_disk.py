@@ -6,7 +6,6 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
-import threading
 import time
 from collections import namedtuple
 from contextlib import closing, contextmanager
@@ -92,7 +91,7 @@ print(tray.get("health")["disk"]["state"], tray.post("throws", {"faces": [1]}).s
 def test_on_a_read_only_disk_the_tray_starts_shows_its_rolls_and_says_so(tray, tmp_path, after_power_cut):
     tray.throw(1, 2)
     if not after_power_cut:
-        shut_down(tray)
+        tray.close()
     with tempfile.TemporaryDirectory() as folder:  # pytest's own is closed to other users
         for file in tray.data.glob("journal*"):
             os.chmod(shutil.copy(file, folder), 0o444)  # noqa: PTH101
@@ -124,21 +123,11 @@ DAMAGE = {
 }
 
 
-def shut_down(tray):
-    """Closing waits only so long for the last backup."""
-    tray.close()
-    for thread in threading.enumerate():
-        if thread.name == "backups":
-            thread.join(10)
-
-
 def played_and_backed_up(tray):
-    shut_down(tray)
-    tray.open()
     for _ in range(20):
         tray.throw(1, 2, 3)
     game = tray.game()
-    shut_down(tray)
+    tray.close()
     return game
 
 
@@ -160,6 +149,7 @@ def test_a_damaged_journal_is_left_alone_and_its_backup_restores(tray, damage):
 
 
 def test_restoring_passes_over_a_damaged_backup(tray):
+    tray.restart()
     played_and_backed_up(tray)
     *earlier, last = database.backups(tray.data)
     scribble(last)
@@ -171,14 +161,16 @@ def test_damage_in_a_large_journal_is_found_in_the_background_and_stops_writes(t
     tray.throw(6, 5, 4)
     for _ in range(30):
         tray.throw(1, 2, 3)
-    shut_down(tray)
+    tray.close()
     whole = journal(tray).read_bytes()
     page = whole.index(b"Free roll: 6 5 4") // 4096 * 4096
     journal(tray).write_bytes(whole[:page] + b"\xa5" * 4096 + whole[page + 4096 :])
     copies = contents(tray.data / "backups")
     monkeypatch.setattr(database, "SMALL_BYTES", 0)
     tray.open()
-    while tray.get("health")["ok"]:
+    for _ in range(3000):
+        if not tray.get("health")["ok"]:
+            break
         time.sleep(0.01)
     assert "dicetray restore" in tray.refused("throws", {"faces": [1]}, 507)
     assert contents(tray.data / "backups") == copies
@@ -189,12 +181,12 @@ def test_the_latest_three_backups_are_kept(tray):
     for step in (21, 22):
         tray.open()
         tray.throw(step % 6, 1)
-        shut_down(tray)
+        tray.close()
     assert [path.stem[-2:] for path in database.backups(tray.data)] == ["20", "21", "22"]
 
 
 def test_a_newer_format_is_refused_untouched(tray):
-    shut_down(tray)
+    tray.close()
     with closing(sqlite3.connect(journal(tray))) as db:
         db.execute(f"PRAGMA user_version = {len(schema.MIGRATIONS) + 1}")
     before = contents(tray.data)
@@ -205,7 +197,7 @@ def test_a_newer_format_is_refused_untouched(tray):
 
 def test_a_migration_runs_once_after_a_backup_and_wholly_or_not_at_all(tray):
     tray.throw(1, 2)
-    shut_down(tray)
+    tray.close()
 
     def add_notes(db):
         db.execute("ALTER TABLE campaigns ADD COLUMN notes TEXT")

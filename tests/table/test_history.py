@@ -90,6 +90,9 @@ def rows(reply):
     [
         ("=1+1", "'=1+1"),
         ("\t@SUM(A1)", "'\t@SUM(A1)"),
+        ("a;=1+1", "a;'=1+1"),
+        ("007", "'007"),
+        ("3 guards", "3 guards"),
         ("-2 in the dark", "'-2 in the dark"),
         ('<b>Zoë</b>, "the\nquiet"', '<b>Zoë</b>, "the\nquiet"'),
     ],
