@@ -10,7 +10,7 @@ from vision.reading import Doubt, Reason
 
 SURE = 0.9  # the least mean chance of a face that is taken without asking
 _VETO = 0.5  # any one look that gives the face less than this overrules the rest
-_FAINT = 0.15  # the standing from which a dropped candidate is worth a question
+_FAINT = 0.3  # the standing from which a dropped candidate is worth a question
 _COCKED = 0.42  # the sine of the angle by which a cocked die stands out from the rest
 
 

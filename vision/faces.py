@@ -22,7 +22,8 @@ CONTRAST_FLOOR = 0.02
 # Turns in degrees, and zooms. The turns are small because, under a tilted camera, up tells top from side.
 _SECOND_LOOK = (27, 1.0)
 _FURTHER_LOOKS = ((-27, 1.0), (-10, 0.88), (12, 1.14), (0, 1.0))
-_BEYOND_DOUBT = 0.98
+_BEYOND_DOUBT = 0.97
+_HOPELESS = 0.12
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +51,7 @@ class Sighting:
 
     @cached_property
     def chances(self) -> NDArray[Any]:
-        mean: NDArray[Any] = np.mean([look.chances for look in self.looks], 0)
+        mean: NDArray[Any] = np.add.reduce([look.chances for look in self.looks]) / len(self.looks)
         return mean
 
     @property
@@ -58,7 +59,7 @@ class Sighting:
         mean: NDArray[Any] = np.mean([look.lean for look in self.looks], 0)
         return mean
 
-    @property
+    @cached_property
     def face(self) -> int:
         return int(self.chances[1:7].argmax()) + 1
 
@@ -70,21 +71,26 @@ class Sighting:
     def being_a_die(self) -> float:
         return 1 - float(self.chances[0])
 
-    @property
+    @cached_property
     def standing(self) -> float:
-        """How far both nets believe in it."""
-        return self.being_a_die * min(1, 0.35 + self.score)
+        """How far both nets believe in it. A ghost tends to look a little like every face."""
+        return float(self.confidence + self.chances[7] + self.being_a_die) / 2 * min(1, 0.25 + self.score)
 
     @property
     def counts(self) -> bool:
-        return self.standing > 0.5
+        return self.standing > 0.55
+
+    @property
+    def certain(self) -> bool:
+        return self.standing > 0.9 and self.confidence > 0.9
 
 
 def examine(net: Net, pyramid: Pyramid, candidate: Candidate) -> Sighting:
     """Look at least twice at anything like a die, and more often unless both looks agree beyond doubt."""
     first = look(net, pyramid, candidate.x, candidate.y, candidate.size)
-    if first.chances[0] > _BEYOND_DOUBT:
-        return Sighting(candidate.x, candidate.y, candidate.size, candidate.score, (first,))
+    glance = Sighting(candidate.x, candidate.y, candidate.size, candidate.score, (first,))
+    if glance.standing < _HOPELESS:
+        return glance
     turn, zoom = _SECOND_LOOK
     second = look(net, pyramid, first.x, first.y, first.size * zoom, turn)
     x, y, size = (first.x + second.x) / 2, (first.y + second.y) / 2, (first.size + second.size) / 2
@@ -111,17 +117,18 @@ def look(net: Net, pyramid: Pyramid, x: float, y: float, size: float, turn: floa
     )
     crop = cv2.resize(large, (CROP_SIDE, CROP_SIDE), interpolation=cv2.INTER_AREA)
     values = cv2.dnn.blobFromImage(crop, 1 / 255)
+    mean, spread = cv2.meanStdDev(values.ravel())
     # One crop at a time: OpenCV lays the net out afresh whenever the batch's size changes.
-    answer = net((values - values.mean()) / (values.std() + CONTRAST_FLOOR))[0]
-    logits, shift, log_size, lean, body = np.split(answer, np.cumsum([CLASSES, 2, 1, 2]))
+    answer = net((values - mean.item()) / (spread.item() + CONTRAST_FLOOR))[0]
+    logits, geometry, body = answer[:CLASSES], answer[CLASSES : CLASSES + 5], answer[CLASSES + 5 :]
     chances = np.exp(logits - logits.max())
-    across, down = turning @ np.clip(shift, -0.4, 0.4) * size
+    across, down = turning @ geometry[:2] * size
     return Look(
         x=float(x + across),
         y=float(y + down),
-        size=size * math.exp(np.clip(log_size[0], -0.5, 0.5)),
+        size=size * math.exp(geometry[2]),
         chances=chances / chances.sum(),
-        lean=turning @ lean,
+        lean=turning @ geometry[3:],
         crop=crop,
         body=body.reshape(BODY_SIDE, BODY_SIDE),
     )

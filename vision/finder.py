@@ -11,7 +11,7 @@ from vision.reading import Picture
 
 CELL = 4
 USUAL_SIZE = 28
-_FAINTEST = 0.12
+_FAINTEST = 0.22
 _MOST = 150
 
 

@@ -14,6 +14,7 @@ from vision.reading import Die, Picture, Reading
 _FIRST_SIDE = 704  # the long side at which a picture is searched first
 _COARSER = 3.5
 _SIZE_WHEN_KNOWN = 19
+_SIZES_DIFFER = 1.7  # a doubtful die is no more unlike the certain ones than this
 _TOO_SMALL = 15  # the finder starts to miss dice of fewer pixels than this
 
 
@@ -32,6 +33,7 @@ class Reader:
             )
         else:
             sightings = self._search(pyramid)
+        sightings = _sifted(sightings)
         counted = sorted((s for s in sightings if s.counts), key=lambda s: (s.y, s.x))
         dice, damage_die = colour.grouped([_die(sighting) for sighting in counted])
         dropped = [sighting for sighting in sightings if not sighting.counts]
@@ -46,7 +48,7 @@ class Reader:
             candidates += find(self._finder, pyramid, scale)
             scale /= _COARSER
         sightings = self._sight(pyramid, candidates)
-        smallest = min((sighting.size for sighting in sightings if sighting.counts), default=0)
+        smallest = min((sighting.size for sighting in sightings if sighting.certain), default=0)
         if first < 1 and smallest * first < _TOO_SMALL:
             sightings = self._sight(pyramid, find(self._finder, pyramid, min(1, first * 2)), sightings)
         return sightings
@@ -59,18 +61,25 @@ class Reader:
         for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
             if not any(_same(candidate, other) and other.being_a_die > 0.9 for other in sightings):
                 sightings.append(examine(self._faces, pyramid, candidate))
-        kept: list[Sighting] = []
-        for sighting in sorted(sightings, key=lambda sighting: -sighting.standing):
-            if not any(_same(sighting, other) for other in kept):
-                kept.append(sighting)
-        # Dice in a square tray can pass for one large die, and a large die's pips for small dice.
-        certain = [s for s in kept if s.counts and s.confidence > 0.9]
-        kept = [
-            large
-            for large in kept
-            if not any(_within(s, large) and (s.face > 1 or s.standing > large.standing) for s in certain)
-        ]
-        return [small for small in kept if not any(s.counts and _within(small, s) for s in kept)]
+        return sightings
+
+
+def _sifted(sightings: Sequence[Sighting]) -> list[Sighting]:
+    """One sighting for each place, less those that the certain dice rule out."""
+    kept: list[Sighting] = []
+    for sighting in sorted(sightings, key=lambda sighting: -sighting.standing):
+        if not any(_same(sighting, other) for other in kept):
+            kept.append(sighting)
+    # Dice in a square tray can pass for one large die, and a large die's pips for small dice.
+    certain = [s for s in kept if s.certain]
+    kept = [
+        large
+        for large in kept
+        if not any(_within(s, large) and (s.face > 1 or s.standing > large.standing) for s in certain)
+    ]
+    kept = [small for small in kept if not any(s.counts and _within(small, s) for s in kept)]
+    sizes = [s.size for s in kept if s.certain]
+    return [s for s in kept if not sizes or min(sizes) / _SIZES_DIFFER < s.size < max(sizes) * _SIZES_DIFFER]
 
 
 def _same(one: Candidate | Sighting, other: Sighting) -> bool:

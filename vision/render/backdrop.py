@@ -30,10 +30,13 @@ def any_surface(rng: Generator, side: int) -> Picture:
         surface = wood * np.exp(grain * rng.uniform(0.04, 0.3))[..., None]
     elif kind < 0.75:
         for _ in range(rng.integers(1, 5)):
-            tufts = rough(rng, shape, log_uniform(rng, 1.5, 30), log_uniform(rng, 1, 3))
+            tufts = rough(rng, shape, log_uniform(rng, 1.5, 16), log_uniform(rng, 1, 3))
             surface = mix(surface, any_colour(rng), (tufts - rng.uniform(0, 1)) * log_uniform(rng, 0.3, 6))
     else:
         surface = mix(surface, any_colour(rng), _weave(rng, side))
+    if rng.random() < 0.25:  # dust and lint
+        dust = rough(rng, shape, rng.uniform(1.5, 6)) - rng.uniform(1.2, 3)
+        surface = mix(surface, hsv(0, 0, rng.random()), dust * rng.uniform(0.1, 0.8))
     nap = clouds(rng, shape, log_uniform(rng, 1, 5)) * log_uniform(rng, 0.005, 0.2)
     picture = to_picture(surface * (1 + nap + 0.06 * clouds(rng, shape, 60))[..., None])
     turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), 1)

@@ -5,6 +5,7 @@ it and the surface's slope across and down, which is what makes a pip a dimple t
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -26,8 +27,23 @@ _STROKE_FONTS = (
     cv2.FONT_HERSHEY_SCRIPT_SIMPLEX,
 )
 
+_PICTOGRAPHS = (
+    *range(0x1F300, 0x1F3B2),
+    *range(0x1F400, 0x1F500),
+    *range(0x1F511, 0x1F532),
+    *range(0x1F680, 0x1F6B0),
+)
+
 Font = Path | int
 """A font file, or one of OpenCV's stroke fonts."""
+
+
+@dataclass(frozen=True)
+class Fonts:
+    """Typefaces for numerals and print, and one of pictographs, such as Symbola, for emblems and doodles."""
+
+    text: Sequence[Path] = ()
+    symbols: Path | None = None
 
 
 def pip_tile(face: int, radius: float, spacing: float, six: complex = 1 + 1j, slant: int = 1) -> Field:
@@ -77,17 +93,21 @@ def text_ink(text: str, font: Font, weight: int, height: float, stretch: float =
     return ink
 
 
-def any_font(rng: Generator, fonts: Sequence[Path]) -> Font:
-    if fonts and rng.random() < 0.85:
-        return fonts[rng.integers(len(fonts))]
+def any_font(rng: Generator, fonts: Fonts) -> Font:
+    if fonts.text and rng.random() < 0.85:
+        return fonts.text[rng.integers(len(fonts.text))]
     return int(rng.choice(_STROKE_FONTS))
+
+
+def any_pictograph(rng: Generator) -> str:
+    return chr(_PICTOGRAPHS[rng.integers(len(_PICTOGRAPHS))])
 
 
 def numerals(font: Font = cv2.FONT_HERSHEY_DUPLEX) -> Field:
     return np.vstack([engraved(text_ink(str(face), font, 2, 0.55)) for face in range(1, 7)])
 
 
-def any_numerals(rng: Generator, fonts: Sequence[Path]) -> Field:
+def any_numerals(rng: Generator, fonts: Fonts) -> Field:
     font, weight = any_font(rng, fonts), int(rng.choice([0, 0, 1, 2, 3]))
     height, stretch = rng.uniform(0.36, 0.72), rng.uniform(0.8, 1.2)
     inks = [text_ink(str(face), font, weight, height, stretch) for face in range(1, 7)]
@@ -106,7 +126,7 @@ def any_numerals(rng: Generator, fonts: Sequence[Path]) -> Field:
     return np.vstack([engraved(ink) for ink in inks])
 
 
-def polyhedral_numerals(rng: Generator, fonts: Sequence[Path], faces: int) -> Field:
+def polyhedral_numerals(rng: Generator, fonts: Fonts, faces: int) -> Field:
     font, height = any_font(rng, fonts), rng.uniform(0.75, 1.1) * (0.5 if faces < 20 else 0.3)
     return np.vstack([engraved(text_ink(str(n + 1), font, 1, height)) for n in rng.permutation(faces)])
 
@@ -132,8 +152,12 @@ def any_pips(rng: Generator) -> Field:
     return marks
 
 
-def emblem(rng: Generator, fonts: Sequence[Path]) -> Field:
+def emblem(rng: Generator, fonts: Fonts) -> Field:
     """A logo in place of a number: a word, a star, or a mirrored blot such as a skull or a crest."""
+    if fonts.symbols and rng.random() < 0.5:
+        return engraved(
+            text_ink(any_pictograph(rng), fonts.symbols, int(rng.integers(3)), rng.uniform(0.55, 0.8))
+        )
     kind = rng.random()
     if kind < 0.2:
         word = "".join(rng.choice(list("ACDEHKMNPRTVWXY&#"), rng.integers(1, 6)))

@@ -1,8 +1,6 @@
 """What a die is made of."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -10,6 +8,7 @@ from numpy.random import Generator
 
 from vision.reading import Rgb
 from vision.render import markings
+from vision.render.markings import Fonts
 from vision.render.noise import Field, any_colour, clouds, hsv, log_uniform, mix, rough
 from vision.render.shapes import CUBE, POLYHEDRA
 
@@ -46,12 +45,14 @@ def plain_style(body: Rgb, pips: Rgb, *, numerals: bool = False) -> Style:
     )
 
 
-def any_style(rng: Generator, fonts: Sequence[Path] = ()) -> Style:
+def any_style(rng: Generator, fonts: Fonts) -> Style:
     """Dice as anyone might own them."""
     body = _any_body(rng)
     ink = _any_ink(rng, body.mean((0, 1)))
+    if body.std((0, 1)).max() > 0.08 and rng.random() < 0.3:  # gold goes on any swirl, legible or not
+        ink = _gold(rng)
     inks = np.tile(ink, (6, 1))
-    has_numerals = rng.random() < 0.16
+    has_numerals = rng.random() < 0.2
     if not has_numerals and rng.random() < 0.12:  # a red one, and often a red four
         inks[[0, 3] if rng.random() < 0.6 else [0]] = hsv(0, rng.uniform(0.7, 1), rng.uniform(0.5, 0.9))
     elif rng.random() < 0.03:
@@ -73,13 +74,13 @@ def any_style(rng: Generator, fonts: Sequence[Path] = ()) -> Style:
     )
 
 
-def with_emblem(rng: Generator, style: Style, face: int, fonts: Sequence[Path] = ()) -> Style:
+def with_emblem(rng: Generator, style: Style, face: int, fonts: Fonts) -> Style:
     marks = style.marks.copy()
     marks[(face - 1) * markings.TILE : face * markings.TILE] = markings.emblem(rng, fonts)
     return replace(style, marks=marks, painted=1)
 
 
-def any_polyhedron(rng: Generator, fonts: Sequence[Path] = ()) -> Style:
+def any_polyhedron(rng: Generator, fonts: Fonts) -> Style:
     """A d8, d10, d12 or d20."""
     style, shape = any_style(rng, fonts), POLYHEDRA[rng.integers(len(POLYHEDRA))]
     return replace(
@@ -129,6 +130,10 @@ def _stirred(rng: Generator, field: Field) -> Field:
     return cv2.remap(field, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
 
 
+def _gold(rng: Generator) -> Field:
+    return hsv(rng.uniform(0.05, 0.15), rng.uniform(0.35, 0.85), rng.uniform(0.6, 1))
+
+
 def _any_ink(rng: Generator, body: Field) -> Field:
     """A paint that a maker would think legible on this body."""
     while True:
@@ -137,8 +142,8 @@ def _any_ink(rng: Generator, body: Field) -> Field:
             ink = hsv(rng.random(), rng.uniform(0, 0.1), rng.uniform(0.8, 1))
         elif kind < 0.63:
             ink = hsv(rng.random(), rng.uniform(0, 0.3), rng.uniform(0.02, 0.18))
-        elif kind < 0.83:  # gold, copper
-            ink = hsv(rng.uniform(0.05, 0.15), rng.uniform(0.35, 0.85), rng.uniform(0.6, 1))
+        elif kind < 0.83:
+            ink = _gold(rng)
         else:
             ink = any_colour(rng)
         if abs((ink - body) @ _LUMA) > 0.26 or np.linalg.norm(ink - body) > 0.65:

@@ -16,6 +16,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from torch.utils.data import DataLoader
 
 from vision import nets
+from vision.render.markings import Fonts
 from vision.training.losses import face_loss, finder_loss, recoloured
 from vision.training.nets import FaceNet, FinderNet
 from vision.training.optimiser import Optimiser
@@ -24,9 +25,17 @@ from vision.training.rows import COLUMNS, ROWS, SIDE
 from vision.training.scenes import Materials, SceneMaker
 
 HELD_OUT = ("damiantab", "epanemu-mixed", "spezm-red-casino")
-BACKDROPS = (  # scikit-image's samples that are CC0 or in the public domain
+BACKDROPS = (  # from scikit-image's sample pictures
     *("astronaut.png", "brick.png", "camera.png", "chelsea.png", "coffee.png", "coins.png"),
-    *("grass.png", "gravel.png", "hubble_deep_field.jpg", "rocket.jpg", "text.png"),
+    *(
+        "grass.png",
+        "gravel.png",
+        "hubble_deep_field.jpg",
+        "motorcycle_left.png",
+        "page.png",
+        "rocket.jpg",
+        "text.png",
+    ),
 )
 _CHUNK = 64
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -81,6 +90,7 @@ def export(both: Any, out: Path) -> None:
 )
 @click.option("--photos", type=_FOLDER, help="Labelled real photos to learn from.")
 @click.option("--fonts", type=_FOLDER, help="Typefaces for numerals.")
+@click.option("--symbols", type=click.Path(exists=True, path_type=Path), help="A typeface of pictographs.")
 @click.option("--start", type=click.Path(exists=True, path_type=Path), help="A weights.pt to go on from.")
 @click.option("--seed", default=1, show_default=True)
 @click.option(
@@ -94,6 +104,7 @@ def train(
     out: Path,
     photos: Path | None,
     fonts: Path | None,
+    symbols: Path | None,
     start: Path | None,
     seed: int,
     scenes: int,
@@ -113,7 +124,7 @@ def train(
     materials = Materials(
         photos=labelled_photos(photos, HELD_OUT) if photos else (),
         backdrops=[Photo(cv2.imread(str(files("skimage") / "data" / name)), no_dice) for name in BACKDROPS],
-        fonts=sorted(fonts.rglob("*.[ot]tf")) if fonts else (),
+        fonts=Fonts(sorted(fonts.rglob("*.[ot]tf")) if fonts else (), symbols),
     )
     both = torch.nn.ModuleDict({"finder": FinderNet(), "faces": FaceNet()})
     if start:

@@ -1,7 +1,6 @@
 """Things that lie near dice and aren't dice."""
 
 from collections.abc import Sequence
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -9,12 +8,31 @@ from numpy.random import Generator
 
 from vision.reading import Picture
 from vision.render import markings
+from vision.render.markings import Fonts
 from vision.render.noise import Field, any_colour, clouds, hsv, log_uniform, mix
 
 
-def scatter(rng: Generator, picture: Picture, size: float, fonts: Sequence[Path]) -> None:
+def scatter(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
     """Lay one flat thing on the picture, about as large as a die of this size."""
-    things = (_coin, _coin, _print, _print, _logo, _lines, _wall, _wall, _spots, _shape, _keys)
+    things = (
+        _coin,
+        _coin,
+        _print,
+        _print,
+        _logo,
+        _lines,
+        _wall,
+        _wall,
+        _spots,
+        _shape,
+        _keys,
+        _keys,
+        _tray,
+        _doodles,
+        _doodles,
+        _gadget,
+        _gadget,
+    )
     things[rng.integers(len(things))](rng, picture, size * log_uniform(rng, 0.6, 2), fonts)
 
 
@@ -62,16 +80,26 @@ def _paint(rng: Generator) -> list[float]:
 
 
 def _stamp(rng: Generator, picture: Picture, ink: Field, paint: Field, place: Field, size: float) -> None:
-    """Print a shape at any angle, `size` pixels high."""
-    scale = size / len(ink)
-    ink = cv2.GaussianBlur(ink, (0, 0), max(0.1, 0.35 / scale))
-    middle = np.array(ink.shape[1::-1]) / 2
+    _stamp_layers(rng, picture, [(ink, paint)], place, size)
+
+
+def _stamp_layers(
+    rng: Generator, picture: Picture, layers: Sequence[tuple[Field, Field]], place: Field, size: float
+) -> None:
+    """Print shapes, each in its paint, over each other at any angle, `size` pixels high."""
+    middle = np.array(layers[0][0].shape[1::-1]) / 2
+    scale = size / 2 / middle[1]
     move = cv2.getRotationMatrix2D(_point(middle), rng.uniform(0, 360), scale)
     move[:, 2] += place - middle
-    picture[:] = mix(picture, paint * 255, cv2.warpAffine(ink, move, picture.shape[1::-1]))
+    for ink, paint in layers:
+        share = cv2.warpAffine(
+            cv2.GaussianBlur(ink, (0, 0), max(0.1, 0.35 / scale)), move, picture.shape[1::-1]
+        )
+        coat = np.full_like(picture, np.minimum(paint, 1) * 255)
+        picture[:] = cv2.blendLinear(picture, coat, 1 - share, share)
 
 
-def _coin(rng: Generator, picture: Picture, size: float, fonts: Sequence[Path]) -> None:
+def _coin(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
     """A coin, a token or a button."""
     place = _anywhere(rng, picture)
     metal = hsv(rng.uniform(0.05, 0.15), rng.uniform(0, 0.6), rng.uniform(0.4, 0.95))
@@ -88,7 +116,7 @@ def _coin(rng: Generator, picture: Picture, size: float, fonts: Sequence[Path]) 
     _stamp(rng, picture, relief, metal * rng.uniform(0.3, 0.9), place, size * 1.1)
 
 
-def _print(rng: Generator, picture: Picture, size: float, fonts: Sequence[Path]) -> None:
+def _print(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
     font, paint = markings.any_font(rng, fonts), any_colour(rng)
     for _ in range(rng.integers(1, 4)):
         letters = rng.choice(list("112233445566780oOaegBDRSmx:.%"), rng.choice([1, 1, 3, 8]))
@@ -100,7 +128,7 @@ def _print(rng: Generator, picture: Picture, size: float, fonts: Sequence[Path])
         )
 
 
-def _logo(rng: Generator, picture: Picture, size: float, fonts: Sequence[Path]) -> None:
+def _logo(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
     """An emblem, or the line drawing of a die's face."""
     ink = markings.emblem(rng, fonts)[..., 0]
     if rng.random() < 0.3:
@@ -109,7 +137,7 @@ def _logo(rng: Generator, picture: Picture, size: float, fonts: Sequence[Path]) 
     _stamp(rng, picture, ink, any_colour(rng), _anywhere(rng, picture), size * 1.2)
 
 
-def _lines(rng: Generator, picture: Picture, size: float, fonts: Sequence[Path]) -> None:
+def _lines(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
     paint, line = _paint(rng), int(rng.integers(1, 5))
     for _ in range(rng.integers(1, 9)):
         axes = _point(np.exp(rng.uniform(-2, 1.5, 2)) * size + 1)
@@ -117,7 +145,7 @@ def _lines(rng: Generator, picture: Picture, size: float, fonts: Sequence[Path])
         cv2.ellipse(picture, _point(_anywhere(rng, picture)), axes, start, 0, end, paint, line, cv2.LINE_AA)
 
 
-def _wall(rng: Generator, picture: Picture, size: float, fonts: Sequence[Path]) -> None:
+def _wall(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
     """A tray's wall or a sheet's corner, with a rivet or stitches."""
     place, bearing = _anywhere(rng, picture), rng.uniform(0, 2 * np.pi)
     angles = bearing + np.array([0, 0.5, 1]) * rng.choice([np.pi, np.pi / 2, 2.1, 0.4])
@@ -132,14 +160,14 @@ def _wall(rng: Generator, picture: Picture, size: float, fonts: Sequence[Path]) 
         cv2.circle(picture, _point(spot), radius, paint, -1, cv2.LINE_AA)
 
 
-def _spots(rng: Generator, picture: Picture, size: float, fonts: Sequence[Path]) -> None:
+def _spots(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
     place, paint, spread = _anywhere(rng, picture), _paint(rng), size * rng.uniform(0.3, 2)
     for _ in range(rng.integers(1, 14)):
         radius = max(1, int(size * rng.uniform(0.06, 0.16)))
         cv2.circle(picture, _point(place + rng.normal(0, spread, 2)), radius, paint, -1, cv2.LINE_AA)
 
 
-def _shape(rng: Generator, picture: Picture, size: float, fonts: Sequence[Path]) -> None:
+def _shape(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
     """A blank chip, or a triangle with numbers, as a d4 looks from above."""
     place, sides = _anywhere(rng, picture), int(rng.integers(3, 7))
     angles = np.arange(sides) * 2 * np.pi / sides + rng.uniform(0, 2)
@@ -153,9 +181,74 @@ def _shape(rng: Generator, picture: Picture, size: float, fonts: Sequence[Path])
             _stamp(rng, picture, digit, ink, (a + b + place) / 3, size * 0.6)
 
 
-def _keys(rng: Generator, picture: Picture, size: float, fonts: Sequence[Path]) -> None:
+def _keys(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
     """A keyboard or a keypad."""
-    font, count = markings.any_font(rng, fonts), int(rng.integers(3, 6))
-    legends = rng.choice(list("QWERTASDFGZXC+-.=7890135"), (count, count))
-    caps = [[np.pad(1 - markings.text_ink(str(key), font, 0, 0.3), 5) for key in row] for row in legends]
-    _stamp(rng, picture, np.block(caps), any_colour(rng), _anywhere(rng, picture), size * count)
+    font, count, gap = markings.any_font(rng, fonts), int(rng.integers(3, 7)), int(rng.integers(3, 11))
+    cap, legend = any_colour(rng) * rng.choice([0.3, 1]), any_colour(rng) * 0.5 + 0.5
+    height, nudge = rng.uniform(0.2, 0.4), rng.integers(-14, 1, 2) * rng.integers(2)
+    words = [*"QWERTASDFGZXC+-.:=7890135", "ctrl", "alt"]
+    rows = [
+        np.hstack(
+            [_key(markings.text_ink(word, font, 0, height), nudge, gap) for word in rng.choice(words, count)]
+        )
+        for _ in range(count)
+    ]
+    board = np.vstack([np.roll(row, 20 * n, 1) for n, row in enumerate(rows)])
+    caps = cv2.GaussianBlur(board[..., 0], (0, 0), rng.uniform(1, 4))
+    layers = [(np.ones_like(caps), cap * rng.uniform(0, 1.5)), (caps, cap), (board[..., 1], legend)]
+    _stamp_layers(rng, picture, layers, _anywhere(rng, picture), size * count)
+
+
+def _key(legend: Field, nudge: Field, gap: int) -> Field:
+    return np.dstack([np.pad(np.ones_like(legend), gap), np.pad(np.roll(legend, nudge, (0, 1)), gap)])
+
+
+def _doodles(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
+    """Line drawings, as on a tablecloth or a play mat."""
+    paint = any_colour(rng) * rng.choice([0.2, 1])
+    for _ in range(rng.integers(2, 9)):
+        if fonts.symbols:
+            drawing = markings.glyph(markings.any_pictograph(rng), fonts.symbols, int(rng.integers(2)))
+            ink = np.pad(drawing, 4) / np.float32(255)
+        else:
+            ink = markings.emblem(rng, fonts)[..., 0]
+        if rng.random() < 0.4:
+            ink = cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, np.ones((3, 3)))
+        _stamp(rng, picture, ink, paint, _anywhere(rng, picture), size * rng.uniform(0.8, 2.2))
+
+
+def _gadget(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
+    """Something long and made, such as a plug, a lighter or a key: joined boxes with holes and ridges."""
+    layers, left = [], 6
+    for _ in range(rng.integers(2, 4)):
+        box, detail = np.zeros((2, 80, 300), np.float32)
+        length, half = int(rng.uniform(40, 95)), int(rng.uniform(20, 34))
+        box[40 - half : 40 + half, left : left + length] = 1
+        if rng.random() < 0.3:
+            detail[:, :: rng.integers(5, 14)] = 1
+        for row in rng.choice([20, 34, 48], rng.integers(3), replace=False):
+            detail[row : row + rng.integers(6, 13), left + length // 2 : left + length // 2 + 10] = 1
+        paint = any_colour(rng)
+        shadow = cv2.blur(np.roll(box, rng.integers(-5, 6), 0), (7, 7)) * 0.6
+        layers += [
+            (shadow, paint * 0),
+            (box, paint),
+            (cv2.dilate(detail, np.ones((1, 3))) * box, paint * 0.3),
+        ]
+        left += length
+    _stamp_layers(rng, picture, layers, _anywhere(rng, picture), size * 1.3)
+
+
+def _tray(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
+    """A whole tray or sheet from far off, whose dice could pass for pips."""
+    place, turn, shape = _anywhere(rng, picture), rng.uniform(0, 90), rng.uniform(1, 1.6, 2) * size
+    outline = cv2.boxPoints((_point(place), _point(shape), turn)).astype(np.int32)
+    cv2.fillPoly(picture, [outline], _paint(rng), cv2.LINE_AA)
+    if rng.random() < 0.6:
+        cv2.polylines(picture, [outline], True, _paint(rng), int(size * 0.06) + 1, cv2.LINE_AA)
+    paint, edge = _paint(rng), min(9, size * rng.uniform(0.1, 0.2))
+    for _ in range(rng.integers(2, 7)):
+        spot = place + rng.uniform(-0.4, 0.4, 2) * size
+        corners = cv2.boxPoints((spot.tolist(), (edge, edge), rng.uniform(0, 90))) * 16
+        own = paint if rng.random() < 0.75 else _paint(rng)
+        cv2.fillPoly(picture, [corners.astype(np.int32)], own, cv2.LINE_AA, 4)

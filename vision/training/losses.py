@@ -26,7 +26,7 @@ from vision.training.rows import (
     Y,
 )
 
-_DICE_PER_SCENE, _FALSE_FINDS_PER_SCENE = 6, 1
+_DICE_PER_SCENE, _FALSE_FINDS_PER_SCENE = 6, 2
 
 
 def recoloured(scenes: Tensor) -> Any:

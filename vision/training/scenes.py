@@ -1,15 +1,16 @@
 """Makes labelled training scenes: rendered dice, real dice, and things that are neither."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import dataclass, field, replace
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
 from vision.reading import Picture
 from vision.render import lens
 from vision.render.backdrop import any_surface, felt
+from vision.render.markings import Fonts
 from vision.render.noise import Field, log_uniform
 from vision.render.scene import Placed, View, draw_die, draw_shadow, far_to_near
 from vision.render.shapes import CUBE, UP, resting, turned
@@ -36,7 +37,7 @@ from vision.training.rows import (
 class Materials:
     photos: Sequence[Photo] = ()
     backdrops: Sequence[Photo] = ()
-    fonts: Sequence[Path] = ()
+    fonts: Fonts = field(default_factory=Fonts)
 
 
 class SceneMaker:
@@ -58,6 +59,7 @@ class SceneMaker:
             picture = self._backdrop(size)
             rows, bodies = self._draw(picture, size)
             picture = lens.photographed(rng, picture, min(size, LARGEST))
+            rows[[_is_lost(picture, row) for row in rows], KIND] = UNJUDGED
         if len(rows) > ROWS:
             return self.make()
         inside = (SIDE / 2 - np.abs(rows[:, [X, Y]] - SIDE / 2).max(1)) / rows[:, SIZE]
@@ -79,7 +81,7 @@ class SceneMaker:
         if rng.random() < 0.06:  # felt the colour of the dice
             blue, green, red = self._styles[-1].body.mean((0, 1)) * rng.uniform(150, 255)
             picture = felt(rng, SIDE, SIDE, (red, green, blue))
-        for _ in range(rng.choice([0, 0, 1, 2, 4])):
+        for _ in range(rng.choice([0, 0, 1, 2, 3])):
             clutter.scatter(rng, picture, min(size, LARGEST), self._materials.fonts)
         return picture
 
@@ -101,7 +103,7 @@ class SceneMaker:
         foreshortened = view.at(*view.centre)[:2, :2]
         most = int(np.clip((SIDE / size) ** 2 / 2.2, 1, 11))
         wanted, crowding = (
-            rng.integers(most // 2, most + 1) * (rng.random() > 0.05),
+            rng.integers(most // 2, most + 1) * (rng.random() > 0.14),
             rng.choice([0, 0.5, 0.9]),
         )
         places: list[tuple[Field, float]] = []
@@ -187,6 +189,13 @@ class SceneMaker:
         rows[is_die & (shown < 0.9), KIND] = UNJUDGED
         rows[is_die & (shown < 0.75), KIND] = NO_PLAIN_FACE
         return rows[shown > 0.3], np.clip(bodies, 0, 1)
+
+
+def _is_lost(picture: Picture, row: Field) -> bool:
+    """Whether a die's marks have vanished in the dark or the blur. Such dice teach a net to see ghosts."""
+    side = max(2, int(row[SIZE] * 0.7))
+    face = cv2.getRectSubPix(picture, (side, side), np.clip(row[[X, Y]], 0, SIDE - 1).tolist())
+    return bool(row[KIND] != NOT_A_DIE and cv2.meanStdDev(face)[1].max() < 5)
 
 
 def _collide(apart: Field, turn: float, other_turn: float) -> bool:
