@@ -1,5 +1,6 @@
 """Running a tray as a process: from start-up to Ctrl-C or SIGTERM."""
 
+import atexit
 import logging
 import os
 import signal
@@ -37,6 +38,8 @@ def run_tray(settings: Settings) -> None:
             _serve(tray, settings.server, stops)
     except (TableError, UnknownCamera) as error:
         raise click.ClickException(str(error)) from error
+    # All is closed, and Python's own tidying of every module would take a Pi seconds.
+    atexit.register(os._exit, 0)
 
 
 def _serve(tray: Tray, settings: ServerSettings, stops: SimpleQueue[int]) -> None:
