@@ -13,7 +13,8 @@ from vision.faces import BODY_SIDE, CROP_EDGES, Look
 from vision.reading import Die, Rgb
 
 _AXIS = (np.arange(BODY_SIDE) + 0.5 - BODY_SIDE / 2) * CROP_EDGES / BODY_SIDE
-_OFF_THE_FACE = np.hypot(_AXIS[:, None], _AXIS) > 0.52
+_REACH = np.hypot(_AXIS[:, None], _AXIS).ravel()  # from the crop's centre, in edges
+_BURNT_OUT = 250
 _HUES = (
     (14, "red"),
     (40, "orange"),
@@ -27,12 +28,14 @@ _HUES = (
 
 def body_colour(looks: Sequence[Look]) -> Rgb:
     """The colour of the top face between its pips. A median, so that glints don't count."""
-    samples = []
-    for look in looks:
-        pixels = cv2.resize(look.crop, (BODY_SIDE, BODY_SIDE), interpolation=cv2.INTER_AREA)
-        likeliest = np.argsort((look.body - 20 * _OFF_THE_FACE).ravel())[-50:]
-        samples.append(pixels.reshape(-1, 3)[likeliest])
-    blue, green, red = np.median(np.vstack(samples), 0)
+    shrunk = [cv2.resize(look.crop, (BODY_SIDE, BODY_SIDE), interpolation=cv2.INTER_AREA) for look in looks]
+    pixels = np.array(shrunk).reshape(len(looks), -1, 3)
+    likeliest = np.argsort([look.body.ravel() - 20 * (_REACH > 0.52) for look in looks])[:, -50:]
+    colour = np.median(np.take_along_axis(pixels, likeliest[..., None], 1), (0, 1))
+    if (colour >= _BURNT_OUT).sum() >= 2:  # what colour an over-exposed die has left is at its rim
+        bright = pixels[(pixels.max(2) > 200) & (_REACH < 0.62)]
+        colour = np.median(bright[np.argsort(np.ptp(bright, axis=1))[-len(bright) // 5 :]], 0)
+    blue, green, red = colour
     return round(red), round(green), round(blue)
 
 
@@ -53,13 +56,12 @@ def name(rgb: Rgb) -> str:
 def difference(first: Rgb, second: Rgb) -> float:
     """How unlike two dice look. Above 1, they are taken to be of different sets.
 
-    Shade changes a die's brightness far more than its tint, so tint counts for more.
+    Shade changes a die's brightness, and glare its saturation, far more than either changes its hue.
     """
-    (tint, brightness), (other_tint, other_brightness) = (
-        _tint_and_brightness(first),
-        _tint_and_brightness(second),
-    )
-    return math.hypot(abs(tint - other_tint) / 0.3, math.log(brightness / other_brightness) / 0.95)
+    (tint, brightness), (other, other_brightness) = _tint_and_brightness(first), _tint_and_brightness(second)
+    saturation = abs(tint) - abs(other)
+    hue = math.sqrt(max(0, abs(tint - other) ** 2 - saturation**2))
+    return math.hypot(hue / 0.155, saturation / 0.28, math.log(brightness / other_brightness) / 0.95)
 
 
 def alike(first: Rgb, second: Rgb) -> bool:

@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from vision.nets import Net
 from vision.reading import Picture
@@ -13,6 +15,8 @@ CELL = 4
 USUAL_SIZE = 28
 _FAINTEST = 0.22
 _MOST = 150
+_MOST_PIXELS = 500_000
+_OVERLAP = 32
 
 
 @dataclass(frozen=True)
@@ -44,10 +48,7 @@ def find(net: Net, pyramid: Pyramid, scale: float) -> list[Candidate]:
     """Candidates at one scale, which shows the dice that it makes about 12 to 64 pixels wide."""
     level, level_scale = pyramid.at_least(scale)
     width, height = (max(16, round(side * scale / 16) * 16) for side in (pyramid.width, pyramid.height))
-    output = net(cv2.dnn.blobFromImage(cv2.resize(level, (width, height)), 1 / 255))[0]
-    # Each of the net's cells answers for its four quarters.
-    maps = output.reshape(4, 2, 2, height // 8, width // 8).transpose(0, 3, 1, 4, 2)
-    logit, across, down, log_size = maps.reshape(4, height // CELL, width // CELL)
+    logit, across, down, log_size = _maps(net, cv2.resize(level, (width, height)))
     peaks = (logit >= cv2.dilate(logit, np.ones((3, 3)))) & (logit > math.log(_FAINTEST / (1 - _FAINTEST)))
     x_step, y_step = level.shape[1] / width / level_scale, len(level) / height / level_scale
     found = [
@@ -60,3 +61,16 @@ def find(net: Net, pyramid: Pyramid, scale: float) -> list[Candidate]:
         for row, column in np.argwhere(peaks)
     ]
     return sorted(found, key=lambda candidate: -candidate.score)[:_MOST]
+
+
+def _maps(net: Net, picture: Picture) -> NDArray[Any]:
+    """The net's four maps. A large picture goes through in overlapping halves, to bound the memory used."""
+    height, width = picture.shape[:2]
+    if height * width > _MOST_PIXELS and height > 8 * _OVERLAP:
+        middle = height // 32 * 16
+        upper, lower = _maps(net, picture[: middle + _OVERLAP]), _maps(net, picture[middle - _OVERLAP :])
+        return np.hstack([upper[:, : middle // CELL], lower[:, _OVERLAP // CELL :]])
+    output = net(cv2.dnn.blobFromImage(picture, 1 / 255))
+    # Each of the net's cells answers for its four quarters.
+    quarters = output.reshape(4, 2, 2, height // 8, width // 8).transpose(0, 3, 1, 4, 2)
+    return quarters.reshape(4, height // CELL, width // CELL)

@@ -75,7 +75,7 @@ def _sifted(sightings: Sequence[Sighting]) -> list[Sighting]:
     kept = [
         large
         for large in kept
-        if not any(_within(s, large) and (s.face > 1 or s.standing > large.standing) for s in certain)
+        if not any(_within(s, large) and (s.face > 1 or large.confidence < 0.9) for s in certain)
     ]
     kept = [small for small in kept if not any(s.counts and _within(small, s) for s in kept)]
     sizes = [s.size for s in kept if s.certain]

@@ -33,7 +33,12 @@ def any_surface(rng: Generator, side: int) -> Picture:
             tufts = rough(rng, shape, log_uniform(rng, 1.5, 16), log_uniform(rng, 1, 3))
             surface = mix(surface, any_colour(rng), (tufts - rng.uniform(0, 1)) * log_uniform(rng, 0.3, 6))
     else:
-        surface = mix(surface, any_colour(rng), _weave(rng, side))
+        thread = (
+            any_colour(rng)
+            if rng.random() < 0.7
+            else np.float32(surface.mean() < 0.5) * np.ones(3, np.float32)
+        )
+        surface = mix(surface, thread, _weave(rng, side))
     if rng.random() < 0.25:  # dust and lint
         dust = rough(rng, shape, rng.uniform(1.5, 6)) - rng.uniform(1.2, 3)
         surface = mix(surface, hsv(0, 0, rng.random()), dust * rng.uniform(0.1, 0.8))
@@ -45,7 +50,7 @@ def any_surface(rng: Generator, side: int) -> Picture:
 
 def _weave(rng: Generator, side: int) -> Field:
     """Stripes, grids, checks or dots."""
-    period, warp = log_uniform(rng, 3, 60), rng.choice([0, 0.2, 0.8])
+    period, warp = log_uniform(rng, 3, 50), rng.choice([0, 0.2, 0.8])
     x, y = (
         np.sin(axis * (6.28 / period / rng.choice([1, 1, 1.4])) + clouds(rng, (side, side), 30) * warp)
         for axis in np.indices((side, side), np.float32)

@@ -143,6 +143,14 @@ def any_pips(rng: Generator) -> Field:
     if rng.random() < 0.08:  # some twos stand upright, not on the diagonal
         turn = cv2.getRotationMatrix2D((TILE / 2 - 0.5,) * 2, 45, rng.uniform(0.65, 0.9))
         tiles[1] = engraved(cv2.warpAffine(tiles[1][..., 0], turn, (TILE, TILE)))
+    if rng.random() < 0.1:  # a casino's serial number between the six's columns, and a ring round the pips
+        serial = text_ink(
+            str(rng.integers(100, 999)), int(rng.choice(_STROKE_FONTS)), 0, rng.uniform(0.12, 0.22)
+        )
+        tiles[5][..., 0] = np.maximum(tiles[5][..., 0], np.rot90(serial))
+        ring = (np.abs(np.abs(_PLACES) - rng.uniform(0.85, 0.97)) < 0.025) * rng.uniform(0, 0.6)
+        for tile in tiles:
+            tile[..., 0] = np.maximum(tile[..., 0], ring)
     marks = np.vstack(tiles)
     wear = rng.random()
     if wear < 0.1:  # chipped paint

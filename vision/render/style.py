@@ -49,7 +49,7 @@ def any_style(rng: Generator, fonts: Fonts) -> Style:
     """Dice as anyone might own them."""
     body = _any_body(rng)
     ink = _any_ink(rng, body.mean((0, 1)))
-    if body.std((0, 1)).max() > 0.08 and rng.random() < 0.3:  # gold goes on any swirl, legible or not
+    if body.std((0, 1)).max() > 0.08 and rng.random() < 0.45:  # gold goes on any swirl, legible or not
         ink = _gold(rng)
     inks = np.tile(ink, (6, 1))
     has_numerals = rng.random() < 0.2
@@ -107,9 +107,9 @@ def _any_plastic(rng: Generator) -> Field:
 def _any_body(rng: Generator) -> Field:
     base = _any_plastic(rng)
     body = np.broadcast_to(base, (*_SWATCH, 3)).copy()
-    if rng.random() < 0.45:
+    if rng.random() < 0.4:
         return body
-    if rng.random() < 0.5:  # two plastics swirled together
+    if rng.random() < 0.62:  # two plastics swirled together
         for _ in range(rng.integers(1, 3)):
             swirl = _stirred(rng, rough(rng, _SWATCH, rng.uniform(10, 45), rng.uniform(1, 3)))
             body = mix(body, _any_plastic(rng), swirl * log_uniform(rng, 0.4, 4) + rng.uniform(-0.3, 0.5))
