@@ -17,9 +17,9 @@ from vision.simulation.stage import Stage
 
 
 def milliseconds(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
+    began = time.thread_time()
     work()
-    return (time.perf_counter() - began) * 1000
+    return (time.thread_time() - began) * 1000
 
 
 def grey_and_blur(picture: Picture) -> None:

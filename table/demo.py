@@ -18,7 +18,7 @@ from table.table import Table
 from vision.reading import Picture
 from vision.render.scene import Placed
 from vision.render.style import Style
-from vision.simulation.play import BLUE, RED, WHITE, Play, cocked
+from vision.simulation.play import BLUE, RED, WHITE, Play
 from vision.simulation.stage import Stage
 
 Kind = Literal["wanted", "triple_6", "triple_1", "cocked", "one_short"]
@@ -104,7 +104,7 @@ class DemoTray:
         play = self._play
         dice = [replace(die, style=style) for die, style in zip(play.dice(faces), styles, strict=False)]
         if kind == "cocked":
-            dice[0] = self._leaning = cocked(dice[0])
+            dice[0] = self._leaning = play.cocked(dice[0])
         if kind == "one_short":
             dice[0] = replace(dice[0], y=-4 * dice[0].size)
         play.throw(dice)

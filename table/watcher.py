@@ -20,8 +20,8 @@ from vision.tracking.tracker import Tracker
 
 log = logging.getLogger(__name__)
 
-MOST_FRAMES = 150  # thumbnails of 150 kB
-MOST_PICTURES = 10  # of 3.7 MB at 1280×960
+MOST_FRAMES = 100  # thumbnails of 150 kB
+MOST_PICTURES = 8  # of 3.7 MB at 1280×960
 
 Job = Callable[[], Throw | None]
 

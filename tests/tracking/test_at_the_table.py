@@ -7,7 +7,7 @@ import pytest
 from device.signals import Signal
 from table.table import Table
 from tests.tracking.filming import Evening
-from vision.simulation.play import BLUE, RED, cocked
+from vision.simulation.play import BLUE, RED
 
 
 @pytest.fixture(params=[10, 30], ids=["10fps", "30fps"])
@@ -283,7 +283,7 @@ def test_no_odd_colour_in_an_attack_is_a_question(evening):
 def test_a_cocked_die_is_a_question_that_throwing_it_again_answers(evening):
     evening.call("check", target=12)
     leaning, *rest = evening.dice(3, 5, red=4)
-    leaning = cocked(leaning)
+    leaning = evening.doubtful(leaning, beside=rest)
     evening.play.wait(0.3)
     evening.play.throw([leaning, *rest])
     evening.film(0.7)

@@ -69,6 +69,11 @@ class Play:
     def die(self, face: int, at: Point, style: Style = WHITE) -> Placed:
         return Placed(style, *at, self.stage.edge, resting(face, self.stage.rng.uniform(0, math.tau)))
 
+    def cocked(self, die: Placed) -> Placed:
+        """The die on an edge, with one face to the left and one to the right, equally towards the camera."""
+        on_edge = turned((0, 1, 0), math.pi / 4) @ resting(int(self.stage.rng.integers(1, 7)))
+        return replace(die, rotation=self.stage.view.at(die.x, die.y).T @ on_edge)
+
     def over(self, die: Placed) -> Hand:
         return Hand(die.x, die.y, spread=0.6)
 
@@ -202,11 +207,6 @@ class Play:
 
     def _out_of_sight(self, x: float) -> Hand:
         return Hand(x, self.stage.height + REACH * self.stage.edge)
-
-
-def cocked(die: Placed) -> Placed:
-    """The die leaning half-way between two faces."""
-    return replace(die, rotation=turned(die.rotation[:, abs(die.rotation[2]).argmin()], 0.75) @ die.rotation)
 
 
 def _shifted(die: Placed, across: float, down: float) -> Placed:

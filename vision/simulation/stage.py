@@ -57,27 +57,27 @@ class Stage:
         self.width, self.height = size
         self._skin = skin
         self._floor = _tray(rng, *size) if floor is None else floor
-        self._view = View((self.width / 2, self.height / 2), focal=1.6 * self.width)
+        self.view = View((self.width / 2, self.height / 2), focal=1.6 * self.width)
         self._light = Light()
         self._lying: tuple[Placed, ...] = ()
         self._at_rest = self._floor
         noise = rng.standard_normal((self.height + 64, self.width, 3), np.float32) * NOISE
-        self._noise = np.rint(noise).astype(np.int8)
+        self._noise = np.rint(noise + 128).astype(np.uint8)
 
     def frame(self, moment: Moment, t: float) -> Picture:
         if moment.lying != self._lying:
             self._lying = moment.lying
-            self._at_rest = draw_dice(self._floor, moment.lying, self._view, self._light)
+            self._at_rest = draw_dice(self._floor, moment.lying, self.view, self._light)
         picture = self._at_rest.copy() if moment.flying else self._at_rest
         for flying in moment.flying:
-            draw_shadow(picture, flying.die, self._view, self._light)
+            draw_shadow(picture, flying.die, self.view, self._light)
         for flying in moment.flying:
-            draw_die(picture, flying.die, self._view, self._light)
+            draw_die(picture, flying.die, self.view, self._light)
             _blur(picture, flying)
         if moment.hand:
             picture = draw_hand(picture, moment.hand, self.edge, self._skin)
         if moment.shown:
-            picture = draw_dice(picture, moment.shown, self._view, self._light)
+            picture = draw_dice(picture, moment.shown, self.view, self._light)
         return self._filmed(picture, moment, t)
 
     def _filmed(self, picture: Picture, moment: Moment, t: float) -> Picture:
@@ -87,10 +87,10 @@ class Stage:
         if moment.glow:
             lit = 1 + self._falloff * np.array(moment.glow[::-1], np.float32)
             picture = cv2.multiply(picture, cv2.resize(lit, (self.width, self.height)), dtype=cv2.CV_8U)
-        exposure = 1 + DRIFT * math.sin(t * 1.3)
-        picture = cv2.transform(picture, np.diag(moment.light[::-1]) * exposure)
-        start = self.rng.integers(64)
-        return cv2.add(picture, self._noise[start : start + self.height], dtype=cv2.CV_8U)
+        if moment.light != (1, 1, 1):
+            picture = cv2.transform(picture, np.diag(moment.light[::-1]))
+        exposure, start = 1 + DRIFT * math.sin(t * 1.3), self.rng.integers(64)
+        return cv2.addWeighted(picture, exposure, self._noise[start : start + self.height], 1, -128)
 
     @cached_property
     def _falloff(self) -> Picture:

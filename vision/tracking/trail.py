@@ -15,7 +15,7 @@ SAME, OTHER = 0.8, 0.55  # a patch's likeness to a die's: above, it is that die;
 TOUCH = 1.2  # in edges from a die's centre: a hand this near may be touching it
 A_MOMENT = 0.15  # seconds
 LONGEST = 48  # sights
-PICTURES_FOR, PICTURES_EVERY = 0.36, 0.06  # seconds
+PICTURES_FOR, PICTURES_EVERY = 0.36, 0.09  # seconds
 
 
 @dataclass(frozen=True)
