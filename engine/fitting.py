@@ -128,32 +128,38 @@ def _ask(
 
 def settling(question: Question, seen: Seen, roll: Roll | None, alike: Alike) -> Seen | None:
     """The throw in question with its doubtful dice replaced, if the new dice are those thrown again."""
-    left = list(question.doubtful)
-    if question.reason != "unsure" or seen.kind != "thrown" or len(seen.dice) > len(left):
+    if question.reason != "unsure" or seen.kind != "thrown" or _may_have_exploded(question, roll):
         return None
-    explodes = roll and any(it.damage_die or it.again for it in roll.requests)
-    sixes = [
-        at
-        for at in left
-        if question.faces[at] == 6 and (at == question.damage_die or len(question.dice) == 1)
-    ]
-    if explodes and sixes:
-        return None  # this may as well be the explosion of a 6 that the player could read
-    # The old photo stays, so the dice thrown again have no spot in it.
-    dice = list(question.dice)
-    doubts = []
+    dice, left = list(question.dice), list(question.doubtful)
+    # A cocked die may not have been counted at all. If the roll is short of dice, it is thrown again too.
+    uncounted = [doubt for doubt in question.doubts if doubt.die is None]
+    wanted = max((request.wanted or 0 for request in roll.requests), default=0) if roll else 0
+    doubts = [doubt for doubt in seen.doubts if doubt.die is None]
     for index, die in enumerate(seen.dice):
+        die = die.but(spot=None)  # the old photo stays, and this die isn't in it
         at = next((at for at in left if same_colour(dice[at], die, alike)), None)
-        if at is None:
+        if at is not None:
+            left.remove(at)
+            dice[at] = die
+        elif uncounted and len(dice) < wanted:
+            at, uncounted = len(dice), uncounted[1:]
+            dice.append(die)
+        else:
             return None
-        left.remove(at)
-        dice[at] = die.but(spot=None)
         doubts += [doubt.but(die=at) for doubt in seen.doubts if doubt.die == index]
     if len(seen.dice) == len(dice):
         return seen
-    doubts += [doubt for doubt in seen.doubts if doubt.die is None]
-    doubts += [doubt for doubt in question.doubts if doubt.die is None or doubt.die in left]
-    return Seen(dice=tuple(dice), damage_die=question.damage_die, doubts=tuple(doubts), photo=question.photo)
+    doubts += uncounted + [doubt for doubt in question.doubts if doubt.die in left]
+    damage_die = question.damage_die if len(dice) == len(question.dice) else None
+    return Seen(dice=tuple(dice), damage_die=damage_die, doubts=tuple(doubts), photo=question.photo)
+
+
+def _may_have_exploded(question: Question, roll: Roll | None) -> bool:
+    """Whether the doubt is about a 6 on the damage die, which a player would throw again anyway."""
+    if not roll or not any(request.damage_die or request.again for request in roll.requests):
+        return False
+    at = 0 if len(question.dice) == 1 else question.damage_die
+    return at is not None and at in question.doubtful and question.faces[at] == 6
 
 
 def same_colour(one: Die, other: Die, alike: Alike) -> bool:

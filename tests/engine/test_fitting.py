@@ -211,6 +211,16 @@ def test_throwing_the_doubtful_die_again_answers_the_question():
     assert (roll.total, roll.damage, question(evening)) == (10, 1, None)
 
 
+def test_a_cocked_die_that_was_never_counted_can_be_thrown_again_too():
+    evening = Evening()
+    evening.call("attack", target=9)
+    evening.see(5, 4, doubt=[None])
+    assert (evening.see((2, RED)).damage, question(evening)) == (2, None)
+    evening.do("again")
+    evening.see(5, 4, (3, RED), doubt=[None])
+    assert (evening.see(1), evening.view()["held"]) == (None, 1)  # no die was missing
+
+
 def test_a_doubtful_6_on_the_damage_die_is_not_replaced_by_what_may_be_its_explosion():
     evening = Evening()
     evening.call("attack", target=9)
