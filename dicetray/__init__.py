@@ -1,1 +1,39 @@
-"""The dice tray: its command, and the few public Python names."""
+"""The dice tray's public Python names. Every other import is internal and may change."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import TYPE_CHECKING
+
+# Both functions import on use, so that each command loads only the part that it needs.
+if TYPE_CHECKING:
+    from engine import Roll
+    from vision.reading import Reading
+
+__all__ = ["read_picture", "resolve"]
+
+
+def read_picture(path: str | PathLike[str]) -> "Reading":
+    """Read the dice in a picture file. If it can't be read, a `ValueError` names the cause.
+
+    Public on the result: `sure`, `damage_die`, and `dice`, each with `x`, `y`, `size`, `face`,
+    `confidence`, `colour` and `group`.
+    """
+    from vision.pictures import load
+    from vision.reader import Reader
+
+    return Reader().read(load(path))
+
+
+def resolve(call: Mapping[str, object], *throws: Sequence[int] | Mapping[str, object] | str) -> "Roll":
+    """Resolve a call, written as for the HTTP API, from dice in the order that the rules ask for them.
+
+    A throw is a list of faces, or `{"faces": [3, 4, 6], "damage_die": 2}`; a string answers a choice.
+    Nothing is rolled at random: if more dice are needed, the roll's `status` is "waiting". An impossible
+    call or throw raises a `ValueError` that names the cause.
+
+    Public on the result: `status`, `outcome`, `critical`, `total`, `margin`, `damage`, `luck`, `totals`
+    and `working`.
+    """
+    import engine
+
+    return engine.resolve(call, *throws)
