@@ -37,7 +37,9 @@ def asking(state: State) -> Question | None:
 def see(play: Play, seen: Seen) -> None:
     """Take new dice from the camera."""
     roll, question = play.state.roll, asking(play.state)
-    if seen.kind == "lying":
+    if not seen.dice:
+        play.signal = "check" if seen.outside and roll and not roll.call.secret else None
+    elif seen.kind == "lying":
         if not seen.doubts:
             play.keep_loose(seen.throw)
     elif question:

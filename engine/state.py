@@ -25,11 +25,11 @@ class Seen(Command):
     """The new dice that the camera saw come to rest.
 
     They were "thrown", "moved" under a hand with no tumble seen, found "lying" there at start-up, or read
-    because somebody "asked". `outside` counts dice just beyond the tray's outline.
+    because somebody "asked". `outside` counts dice just beyond the tray's outline, which may be all of them.
     """
 
     do: Literal["seen"] = "seen"
-    dice: tuple[Die, ...] = Field(min_length=1)
+    dice: tuple[Die, ...]
     damage_die: int | None = None
     doubts: tuple[Doubt, ...] = ()
     kind: Literal["thrown", "moved", "lying", "asked"] = "thrown"

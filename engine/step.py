@@ -34,9 +34,9 @@ def apply(state: State, command: Command, context: Context) -> Step:
     play = Play(state, context)
     name = _carry_out(play, command)
     seeing.catch_up(play, state.roll)
-    ignored = isinstance(command, Seen) and play.state == state and not play.rolls
+    outside = command.outside if isinstance(command, Seen) and not state.paused else 0
+    ignored = isinstance(command, Seen) and play.state == state and not play.rolls and not outside
     if not ignored:
-        outside = command.outside if isinstance(command, Seen) else 0
         play.update(warning=f"Not counted: {words.dice(outside)} just outside the tray." if outside else None)
     record = Record(command=command, moves=tuple(play.moves))
     return Step(play.state, tuple(play.rolls.values()), record, play.signal, name, ignored)
@@ -55,7 +55,7 @@ def _carry_out(play: Play, command: Command) -> str:
         case Seen():
             if not play.state.paused or command.kind == "asked":
                 seeing.see(play, command)
-            return _throw_name(play, command.throw)
+            return _throw_name(play, command.throw) if command.dice else "Dice outside the tray"
         case do.OpenCall():
             return _open(play, command.call, command.replace)
         case do.Again():

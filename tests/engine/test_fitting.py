@@ -325,3 +325,11 @@ def test_dice_just_outside_the_outline_give_a_warning():
     evening = Evening()
     evening.see(1, 2, outside=1)
     assert evening.view()["warning"] == "Not counted: 1 die just outside the tray."
+
+
+def test_a_throw_that_lands_wholly_outside_only_warns():
+    evening = exploding()
+    assert evening.see(outside=1) is None
+    assert (evening.step.signal, question(evening)) == ("check", None)
+    assert evening.view()["warning"]
+    assert (evening.see((2, RED)).status, evening.view()["warning"]) == ("done", None)
