@@ -291,3 +291,16 @@ def test_a_cocked_die_is_a_question_that_throwing_it_again_answers(evening):
     evening.play.pick_up([leaning])
     evening.throw(6)
     assert (evening.game["question"], evening.rolls[0]["total"]) == (None, 15)
+
+
+def test_a_die_that_lands_just_outside_the_outline_is_one_warning(evening):
+    evening.watcher.set_outline([(0, 0.4), (1, 0.4), (1, 1), (0, 1)])
+    evening.call("golden_rule")
+    evening.play.wait(0.3)
+    evening.play.throw([evening.play.die(5, (320, 160))])
+    evening.film(0.7)
+    evening.play.hover((320, 400), 0.1)
+    evening.play.withdraw()
+    evening.film()
+    assert evening.game["warning"] == "Not counted: 1 die just outside the tray."
+    assert (evening.counted, evening.signals) == ([], [Signal.PLEASE_CHECK])

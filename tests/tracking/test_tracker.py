@@ -220,3 +220,11 @@ def test_a_die_that_the_reader_never_finds_is_a_doubt():
     filming = Filming(read=Spy(lambda reading, nth: missed(reading)))
     filming.throw(2, 5)
     assert [doubt.reason for doubt in filming.throws[0].reading.doubts] == ["maybe_a_die"]
+
+
+def test_a_large_die_at_the_rim_of_the_picture_is_no_hand():
+    filming = Filming(stage={"edge": 110})
+    filming.play.wait(0.3)
+    filming.play.throw([filming.play.die(5, (300, 405))])
+    filming.film(0.7)
+    assert filming.seen == [("thrown", [5])]

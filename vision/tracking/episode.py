@@ -65,6 +65,9 @@ class Episode:
         """Whether dice may have come since the last look."""
         if self.rolling_since is not None:
             return True
+        paused_at = self._hand_still_from.t
+        if self.looked_at < paused_at + HOLD <= self.now.t - HOLD:
+            return True  # large dice, or a heap of them, pass for a hand at the picture's rim
         come = self.now.fresh & (1 - pixels.grown(self._looked.loose, 2))
         return self.now.t - self.looked_at > LOOK_EVERY and pixels.area(come) > die**2 / 2
 

@@ -2,18 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from statistics import median
-
-import cv2
-import numpy as np
 
 from vision.colour import grouped
 from vision.reading import Die, Doubt, Picture, Reading
-from vision.tracking import pixels
+from vision.tracking import pixels, unread
 from vision.tracking.account import IN_PLACE, Account, Earlier, Present, account_for
 from vision.tracking.backdrop import Sight
 from vision.tracking.outline import Outline
-from vision.tracking.pixels import Mask
 from vision.tracking.trail import OTHER, SAME, TOUCH, Spot, Trail
 
 Read = Callable[[Picture, float | None], Reading]
@@ -40,7 +35,7 @@ class Look:
     reading: Reading
     present: tuple[Present, ...]
     held: tuple[Present, ...]
-    outside: tuple[Die, ...]
+    outside: tuple[Present, ...]
     account: Account
 
     @property
@@ -85,25 +80,20 @@ def take_look(
     picture = sight.glimpse.picture
     assert picture is not None
     reading = read(picture, die_size)
-    if die_size and _overlooked(reading, sight, outline, die_size):
+    if die_size and unread.overlooked(reading, sight, outline, die_size):
         reading = max(reading, read(picture, None), key=lambda each: len(each.dice))
-    sight = _without_heaps(sight, reading)
+    sight = unread.without_heaps(sight, reading)
 
-    present: dict[int, Present] = {}
-    held, outside = [], []
-    for index, die in enumerate(reading.dice):
-        if beyond := outline.beyond(die.x, die.y, picture):
-            outside += [die] if beyond <= JUST_OUTSIDE * die.size else []
-            continue
-        spot = Spot.of(die, die.size, sight)
-        found = Present(die, spot, trail.arrival(spot, sight))
-        if not spot.changed(sight) and all(each.spot.edges_to(spot) > 1 for each in known):
-            found = replace(found, arrival=replace(found.arrival, vacant_at=None))
-        lay_there = not found.arrival.vacant and spot.likeness(spot.patch(sight), trail.sights[0]) >= SAME
-        if spot.clearance(sight) <= TOUCH and not found.arrival.by_itself and not lay_there:
-            held.append(found)
-        else:
-            present[index] = found
+    beyond = [outline.beyond(die.x, die.y, picture) for die in reading.dice]
+    near = {
+        at: _how_it_came(die, sight, trail, known)
+        for at, die in enumerate(reading.dice)
+        if beyond[at] <= JUST_OUTSIDE * die.size
+    }
+    outside = [each for at, each in near.items() if beyond[at]]
+    inside = {at: each for at, each in near.items() if not beyond[at]}
+    held = [each for each in inside.values() if _in_a_hand(each, sight, trail)]
+    present = {at: each for at, each in inside.items() if each not in held}
 
     earlier = [_what_became_of(each, sight, trail) for each in known]
     covered = [each.spot for each in known if not each.shown]
@@ -112,14 +102,16 @@ def take_look(
         list(present.values()),
         was_away=lambda a, b: a.spot not in covered and trail.was_away(a.spot, b.spot, sight),
     )
-    doubts = [doubt for doubt in reading.doubts if doubt.die in present or _may_be_new(doubt, sight, outline)]
+    doubts = [
+        doubt for doubt in reading.doubts if doubt.die in present or unread.may_be_new(doubt, sight, outline)
+    ]
     doubts += [
         Doubt("knocked", each.die.x, each.die.y, index)
         for index, each in present.items()
         if each in account.confused
     ]
     if all(doubt.die is not None for doubt in doubts):
-        doubts += _strays(reading, sight, outline, known, die_size)
+        doubts += unread.strays(reading, sight, outline, [each.spot for each in known], die_size)
     narrowed = _narrowed(replace(reading, doubts=tuple(doubts)), list(present))
     return Look(sight, picture, narrowed, tuple(present.values()), tuple(held), tuple(outside), account)
 
@@ -140,6 +132,20 @@ def surest(looks: Sequence[Look]) -> Look:
     return replace(best, reading=replace(best.reading, doubts=tuple(doubts)))
 
 
+def _how_it_came(die: Die, sight: Sight, trail: Trail, known: Sequence[Known]) -> Present:
+    spot = Spot.of(die, die.size, sight)
+    arrival = trail.arrival(spot, sight)
+    if not spot.changed(sight) and all(each.spot.edges_to(spot) > 1 for each in known):
+        arrival = replace(arrival, vacant_at=None)  # a false find on bare floor is like no other frame's
+    return Present(die, spot, arrival)
+
+
+def _in_a_hand(die: Present, sight: Sight, trail: Trail) -> bool:
+    if die.spot.clearance(sight) > TOUCH or die.arrival.by_itself:
+        return False
+    return die.arrival.vacant or die.spot.likeness(die.spot.patch(sight), trail.sights[0]) < SAME
+
+
 def _what_became_of(known: Known, sight: Sight, trail: Trail) -> Earlier:
     spot = known.spot
     departure = trail.departure(spot, sight.t)
@@ -148,63 +154,6 @@ def _what_became_of(known: Known, sight: Sight, trail: Trail) -> Earlier:
     struck = untouched and not (departure.vacant and trail.was_bare(departure.t))
     in_view = spot.clearance(sight) > TOUCH and (departure.vacant or not spot.obscured(sight))
     return Earlier(known.die, spot, departure, still_there, in_view, struck)
-
-
-def _under_dice(reading: Reading, sight: Sight, edges: float) -> Mask:
-    mask, scale = np.zeros_like(sight.hand), sight.glimpse.scale
-    for die in reading.dice:
-        cv2.circle(
-            mask, (round(die.x * scale), round(die.y * scale)), round(die.size * scale * edges), (1,), -1
-        )
-    return mask
-
-
-def _without_heaps(sight: Sight, reading: Reading) -> Sight:
-    """A heap of dice at the picture's rim passes for a hand, until they are read."""
-    if not sight.hand_area or not reading.dice:
-        return sight
-    finger = max(1, round(0.3 * reading.dice[0].size * sight.glimpse.scale))
-    rest = pixels.shrunk(sight.hand & (1 - _under_dice(reading, sight, 1.1)), finger)
-    _, regions = cv2.connectedComponents(sight.hand)
-    heaps = sight.hand & np.isin(regions, regions[rest == 1], invert=True)
-    return replace(sight, hand=sight.hand ^ heaps, loose=sight.loose | heaps)
-
-
-def _overlooked(reading: Reading, sight: Sight, outline: Outline, die_size: float) -> bool:
-    """Whether something came that no die of the learnt size explains: perhaps another player's dice."""
-    rest = sight.fresh & outline.mask(sight.thumb) & (1 - _under_dice(reading, sight, 1.3))
-    return pixels.area(pixels.shrunk(rest, 1)) > 0.1 * (die_size * sight.glimpse.scale) ** 2
-
-
-def _strays(
-    reading: Reading, sight: Sight, outline: Outline, known: Sequence[Known], die_size: float | None
-) -> list[Doubt]:
-    """Things of a die's size that have just arrived, and in which the reader found nothing."""
-    scale = sight.glimpse.scale
-    size = median(die.size for die in reading.dice) if reading.dice else die_size
-    least, most = (0.7 * (size * scale) ** 2, 3.5 * (size * scale) ** 2) if size else (40, 900)
-    fresh: Mask = sight.fresh & outline.mask(sight.thumb)
-    _, regions, stats, centres = cv2.connectedComponentsWithStats(fresh)
-    explained = {0, *regions[(_under_dice(reading, sight, 0.7) | pixels.grown(sight.hand, 4)) == 1]}
-    earlier = [each.spot.within(sight) for each in known]
-    return [
-        Doubt("maybe_a_die", x / scale, y / scale, None)
-        for region, ((_, _, width, height, area), (x, y)) in enumerate(zip(stats, centres, strict=True))
-        if region not in explained
-        and least < area < most
-        and area > 0.45 * max(width, height) ** 2
-        and all(spot.edges_to(Spot(x, y, 1)) > 1 for spot in earlier)
-    ]
-
-
-def _may_be_new(doubt: Doubt, sight: Sight, outline: Outline) -> bool:
-    """Whether something that wasn't counted has only just come into the tray, and is no part of a hand."""
-    if doubt.die is not None or outline.beyond(
-        doubt.x * sight.glimpse.scale, doubt.y * sight.glimpse.scale, sight.thumb
-    ):
-        return False
-    spot = Spot.of(doubt, 6 / sight.glimpse.scale, sight)
-    return spot.changed(sight) and not spot.hidden(sight)
 
 
 def _narrowed(reading: Reading, kept: list[int]) -> Reading:

@@ -46,11 +46,8 @@ def sorted_out(solid: Mask, changed: Mask, edges: Edges, die: float) -> tuple[Ma
         has_gone = old > 0.5 * length and new < min(0.4 * old, 9 * die)
         only_light = sharp < min(0.25 * length, 10 * die) and new <= 0.3 * length
         bulky = area > (HAND_IN_A_SLEEVE if inner.all() else HAND) * die**2
-        if (
-            bulky
-            and regions[y[0], x[0]] in reaching_in
-            and _thickness(shape := _filled(contour, solid)) > 1.2 * die
-        ):
+        shape = _filled(contour, solid) if bulky and regions[y[0], x[0]] in reaching_in else None
+        if shape is not None and _thickness(shape) > 1.2 * die:
             # A hand that was in the backdrop leaves a hole when it goes, but a hole keeps still.
             hole = has_gone and pixels.area(shape & edges.stirring) < 4 * die**2
             masks = [loose] if hole or only_light else [hand]

@@ -20,7 +20,8 @@ asked:  somebody asked for whatever lies there now.
 class Throw:
     """Dice at rest. `reading` holds all those in the tray, and `new` indexes the ones of this throw.
 
-    `t` is the time of the last frame that was needed. `outside` are dice just beyond the tray's outline.
+    `t` is the time of the last frame that was needed. `outside` are dice just beyond the tray's outline;
+    only if all that were thrown landed there is `new` empty.
     """
 
     t: float

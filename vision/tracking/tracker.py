@@ -117,7 +117,7 @@ class Tracker:
             return None  # a die that the reader missed may show in the next frames
         kind = "lying" if self._known is None else look.account.kind
         self._accept(episode, look)
-        return _throw(look, t, kind) if kind else None
+        return _throw(look, t, kind)
 
     def _complete(self, episode: Episode, pending: Pending) -> Throw | None:
         """Wait for the rest of a throw, or for a surer look at it, unless its dice are being taken away."""
@@ -198,6 +198,9 @@ class Tracker:
         return self.die_size * glimpse.scale if self.die_size else USUAL_DIE
 
 
-def _throw(look: Look, t: float, kind: Kind) -> Throw | None:
+def _throw(look: Look, t: float, kind: Kind | None) -> Throw | None:
     new = tuple(range(len(look.present))) if kind in ("lying", "asked") else look.new
-    return Throw(t, kind, look.reading, new, look.picture, look.outside) if new else None
+    if not new and not any(each.arrival.by_itself for each in look.outside):
+        return None
+    outside = tuple(each.die for each in look.outside)
+    return Throw(t, kind or "thrown", look.reading, new, look.picture, outside)
