@@ -1,6 +1,7 @@
 """Running a tray as a process: from start-up to Ctrl-C or SIGTERM."""
 
 import atexit
+import ctypes
 import logging
 import os
 import signal
@@ -21,10 +22,12 @@ from table.errors import TableError
 from web.server import Server
 
 LONGEST_EXIT_SECONDS = 1.6
+M_ARENA_MAX = -8  # from glibc's malloc.h
 
 
 def run_tray(settings: Settings) -> None:
     logging.basicConfig(format="%(message)s", level=logging.INFO)
+    _share_one_heap()
     stops: SimpleQueue[int] = SimpleQueue()  # Setting an Event from a signal handler can deadlock.
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda number, frame: stops.put(number))
@@ -67,6 +70,12 @@ def _serve(tray: Tray, settings: ServerSettings, stops: SimpleQueue[int]) -> Non
     _exit_soon()
     tray.rig.stop()
     server.stop()
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap of its own, and each keeps the room that a reading once took."""
+    if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):
+        mallopt(M_ARENA_MAX, 1)
 
 
 def _exit_soon() -> None:
