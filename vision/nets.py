@@ -35,7 +35,7 @@ class Net:
 def probe() -> NDArray[Any]:
     """A fixed input that suits both models."""
     ripples = np.sin(np.arange(3 * _PROBE_SIDE**2) * 0.37) / 2 + 0.5
-    return ripples.astype(np.float32).reshape(1, 3, _PROBE_SIDE, _PROBE_SIDE)
+    return np.asarray(ripples, np.float32).reshape(1, 3, _PROBE_SIDE, _PROBE_SIDE)
 
 
 def digest(output: NDArray[Any]) -> list[float]:

@@ -9,7 +9,7 @@ from vision.render.noise import Field, any_colour, clouds, hsv, log_uniform, mix
 
 
 def to_picture(field: Field) -> Picture:
-    return np.clip(field * 255, 0, 255).astype(np.uint8)
+    return np.asarray(np.clip(field * 255, 0, 255), np.uint8)
 
 
 def felt(rng: Generator, width: int, height: int, colour: Rgb = (30, 92, 64)) -> Picture:

@@ -95,7 +95,7 @@ def text_ink(text: str, font: Font, weight: int, height: float, stretch: float =
 
 def any_font(rng: Generator, fonts: Fonts) -> Font:
     if fonts.text and rng.random() < 0.85:
-        return fonts.text[rng.integers(len(fonts.text))]
+        return fonts.text[int(rng.integers(len(fonts.text)))]
     return int(rng.choice(_STROKE_FONTS))
 
 

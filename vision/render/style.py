@@ -121,7 +121,7 @@ def _any_body(rng: Generator) -> Field:
         for _ in range(rng.integers(1, 3)):
             specks = clouds(rng, _SWATCH, rng.uniform(1, 3.2)) - rng.uniform(0.2, 1.6)
             body = mix(body, any_colour(rng), np.minimum(specks * 2, rng.uniform(0.4, 1)))
-    return np.clip(body, 0, 1)
+    return np.asarray(np.clip(body, 0, 1), np.float32)
 
 
 def _stirred(rng: Generator, field: Field) -> Field:

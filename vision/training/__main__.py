@@ -20,11 +20,10 @@ from vision.render.markings import Fonts
 from vision.training.losses import face_loss, finder_loss, recoloured
 from vision.training.nets import FaceNet, FinderNet
 from vision.training.optimiser import Optimiser
-from vision.training.photos import Photo, labelled_photos
+from vision.training.photos import HELD_OUT, Photo, labelled_photos
 from vision.training.rows import COLUMNS, ROWS, SIDE
 from vision.training.scenes import Materials, SceneMaker
 
-HELD_OUT = ("damiantab", "epanemu-mixed", "spezm-red-casino")
 BACKDROPS = (  # from scikit-image's sample pictures
     *("astronaut.png", "brick.png", "camera.png", "chelsea.png", "coffee.png", "coins.png"),
     *(
@@ -122,7 +121,7 @@ def train(
     device = "cuda" if torch.cuda.is_available() else "cpu"
     no_dice = np.zeros((0, COLUMNS), np.float32)
     materials = Materials(
-        photos=labelled_photos(photos, HELD_OUT) if photos else (),
+        photos=labelled_photos(photos, lambda source: source not in HELD_OUT) if photos else (),
         backdrops=[Photo(cv2.imread(str(files("skimage") / "data" / name)), no_dice) for name in BACKDROPS],
         fonts=Fonts(sorted(fonts.rglob("*.[ot]tf")) if fonts else (), symbols),
     )

@@ -1,6 +1,6 @@
 """Real photos, cut into training scenes."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +14,8 @@ from vision.reading import Picture
 from vision.render.noise import Field, log_uniform
 from vision.training.rows import COLUMNS, KIND, LEAN_Y, SIDE, SIZE, UNJUDGED, X, Y
 
+HELD_OUT = ("damiantab", "epanemu-mixed", "spezm-red-casino")  # never learnt from; they set the threshold
+
 
 @dataclass(frozen=True, eq=False)
 class Photo:
@@ -23,11 +25,11 @@ class Photo:
     weight: float = 1
 
 
-def labelled_photos(folder: Path, held_out: Collection[str]) -> list[Photo]:
-    """Every photo under the folder, weighted so that a large source doesn't drown the small ones."""
+def labelled_photos(folder: Path, wanted: Callable[[str], bool]) -> list[Photo]:
+    """The photos of the wanted sources, weighted so that a large source doesn't drown the small ones."""
     photos = []
     for source, labels in labels_under(folder).items():
-        for image in () if source.name in held_out else labels.images:
+        for image in labels.images if wanted(source.name) else ():
             dice = np.zeros((len(image.dice), COLUMNS), np.float32)
             for row, die in zip(dice, image.dice, strict=True):
                 row[[X, Y, SIZE, KIND]] = die.x, die.y, die.size, die.face or UNJUDGED
@@ -54,7 +56,7 @@ def cut(rng: Generator, photo: Photo, *, near_a_die: bool) -> tuple[Picture, Fie
         source, scale, centre = cv2.pyrDown(source), scale * 2, centre / 2
         dice[:, [X, Y, SIZE]] /= 2
     move = cv2.getRotationMatrix2D(centre.tolist(), rng.uniform(-1, 1) * (20 if photo.tilted else 180), scale)
-    move[:, 2] += SIDE / 2 - centre
+    move[:, 2] = move[:, 2] + SIDE / 2 - centre
     dice[:, [X, Y]] = dice[:, [X, Y]] @ move[:, :2].T + move[:, 2]
     dice[:, SIZE] *= scale
     dice[:, LEAN_Y] = -0.7 * photo.tilted  # only so that its crops aren't turned upside down

@@ -76,7 +76,7 @@ class SceneMaker:
             if not sources:
                 picture = any_surface(rng, SIDE)
                 break
-            square, dice = cut(rng, sources[rng.integers(len(sources))], near_a_die=False)
+            square, dice = cut(rng, sources[int(rng.integers(len(sources)))], near_a_die=False)
             picture = None if len(dice) else square
         if rng.random() < 0.06:  # felt the colour of the dice
             blue, green, red = self._styles[-1].body.mean((0, 1)) * rng.uniform(150, 255)
