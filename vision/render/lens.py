@@ -17,14 +17,14 @@ def any_light(rng: Generator) -> Light:
         warmth, power = rng.normal(0, 0.1), share * (1.1 - ambient) * min(np.hypot(1, slant), 1.8)
         direction = (slant * np.cos(bearing), slant * np.sin(bearing), -1.0)
         lamps.append(Lamp(direction, (power * (1 - warmth), power, power * (1 + warmth))))
-    return Light(tuple(lamps), ambient, rng.uniform(0, 0.75), log_uniform(rng, 0.02, 0.3))
+    return Light(tuple(lamps), ambient, max(0, rng.uniform(-0.1, 0.75)), log_uniform(rng, 0.02, 0.3))
 
 
 def photographed(rng: Generator, picture: Picture, die_size: float) -> Picture:
     """The picture as some camera would take it. Blur stays within what leaves dice of this size legible."""
     image = _defocused(rng, _lit(rng, picture), die_size)
     shape = image.shape[:2]
-    if rng.random() < 0.4:
+    if rng.random() < 0.5:
         soft = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.7, 2.5))
         image += (image - soft) * rng.uniform(0.2, 1.3)
     if rng.random() < 0.6:
@@ -55,9 +55,9 @@ def _lit(rng: Generator, picture: Picture) -> Picture:
 
 def _defocused(rng: Generator, image: Picture, die_size: float) -> Picture:
     kind = rng.random()
-    if kind < 0.1:  # shake
+    if kind < 0.12:  # shake
         path = np.zeros((15, 15), np.float32)
-        reach, bearing = min(7, die_size * rng.uniform(0.03, 0.11)), rng.uniform(0, np.pi)
+        reach, bearing = min(7, die_size * rng.uniform(0.03, 0.13)), rng.uniform(0, np.pi)
         x, y = round(reach * np.cos(bearing)), round(reach * np.sin(bearing))
         cv2.line(path, (7 - x, 7 - y), (7 + x, 7 + y), (1,))
         image = cv2.filter2D(image, -1, path / path.sum())

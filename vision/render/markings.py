@@ -140,7 +140,7 @@ def any_pips(rng: Generator) -> Field:
     tiles = [pip_tile(1, one, spacing)]
     for face in range(2, 7):
         tiles.append(pip_tile(face, radius, spacing * rng.uniform(0.92, 1.04), six, slant))
-    if rng.random() < 0.08:  # some twos stand upright, not on the diagonal
+    if rng.random() < 0.15:  # some twos stand upright, not on the diagonal
         turn = cv2.getRotationMatrix2D((TILE / 2 - 0.5,) * 2, 45, rng.uniform(0.65, 0.9))
         tiles[1] = engraved(cv2.warpAffine(tiles[1][..., 0], turn, (TILE, TILE)))
     if rng.random() < 0.1:  # a casino's serial number between the six's columns, and a ring round the pips

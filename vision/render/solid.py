@@ -162,6 +162,6 @@ def _see_through(style: Style, body: Field, points: Field, normals: Field, ray: 
     far_ink = _marks(style, faces, across, down)[0]
     walls = 0.55 + 0.3 * np.cos(faces * 2.4).astype(np.float32)
     behind = (0.25 + 0.9 * floor[:, None]) * walls
-    behind += (style.inks[faces].T - behind) * (far_ink * 0.7)
+    behind += (style.inks[faces].T - behind) * (far_ink * 0.9)
     seen: Field = body * (1 + style.clear * (behind * 1.15 - 1))
     return seen

@@ -46,18 +46,46 @@ def plain_style(body: Rgb, pips: Rgb, *, numerals: bool = False) -> Style:
 
 
 def any_style(rng: Generator, fonts: Fonts) -> Style:
-    """Dice as anyone might own them."""
+    """Dice as anyone might own them. The kinds that are hardest to read come more often than in life."""
+    style, kind = _mixed_style(rng, fonts), rng.random()
+    if kind < 0.2:  # gaming dice: two plastics swirled, round corners, large gilded pips
+        swirl = _stirred(rng, rough(rng, _SWATCH, rng.uniform(8, 30), rng.uniform(1, 3)))
+        body = mix(style.body, _any_plastic(rng), swirl * log_uniform(rng, 1, 5))
+        gilded = replace(_gaming(rng, style), body=body, metallic_ink=rng.uniform(0.3, 1), clear=0)
+        return replace(gilded, inks=np.tile(_gold(rng), (6, 1)))
+    if kind < 0.28:  # bright translucent ones, whose far pips rival the near
+        body = np.broadcast_to(
+            hsv(rng.random(), rng.uniform(0.6, 1), rng.uniform(0.6, 1)), (*_SWATCH, 3)
+        ).copy()
+        white = np.full((6, 3), rng.uniform(0.85, 1), np.float32)
+        return replace(_gaming(rng, style), body=body, inks=white, clear=rng.uniform(0.3, 1))
+    if kind < 0.33:  # casino dice: sharp edges and flush pips
+        return replace(style, rounding=0.03, ball=1.75, dimple=0, gloss=0.1, painted=1)
+    return style
+
+
+def _gaming(rng: Generator, style: Style) -> Style:
+    return replace(
+        style,
+        marks=markings.pips(rng.uniform(0.18, 0.24), rng.uniform(0.43, 0.52)),
+        rounding=rng.uniform(0.12, 0.25),
+        ball=rng.uniform(1.38, 1.55),
+        dimple=rng.uniform(0.4, 1),
+        gloss=rng.uniform(0.4, 1.4),
+        painted=1,
+    )
+
+
+def _mixed_style(rng: Generator, fonts: Fonts) -> Style:
     body = _any_body(rng)
     ink = _any_ink(rng, body.mean((0, 1)))
-    if body.std((0, 1)).max() > 0.08 and rng.random() < 0.45:  # gold goes on any swirl, legible or not
-        ink = _gold(rng)
     inks = np.tile(ink, (6, 1))
-    has_numerals = rng.random() < 0.2
+    has_numerals = rng.random() < 0.25
     if not has_numerals and rng.random() < 0.12:  # a red one, and often a red four
         inks[[0, 3] if rng.random() < 0.6 else [0]] = hsv(0, rng.uniform(0.7, 1), rng.uniform(0.5, 0.9))
     elif rng.random() < 0.03:
         inks = np.array([_any_ink(rng, body.mean((0, 1))) for _ in range(6)])
-    bare = not has_numerals and body.mean() > 0.5 and body.std((0, 1)).max() < 0.03 and rng.random() < 0.1
+    bare = not has_numerals and body.mean() > 0.5 and body.std((0, 1)).max() < 0.03 and rng.random() < 0.25
     return Style(
         body=body,
         inks=inks,

@@ -14,25 +14,8 @@ from vision.render.noise import Field, any_colour, clouds, hsv, log_uniform, mix
 
 def scatter(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
     """Lay one flat thing on the picture, about as large as a die of this size."""
-    things = (
-        _coin,
-        _coin,
-        _print,
-        _print,
-        _logo,
-        _lines,
-        _wall,
-        _wall,
-        _spots,
-        _shape,
-        _keys,
-        _keys,
-        _tray,
-        _doodles,
-        _doodles,
-        _gadget,
-        _gadget,
-    )
+    rare = (_logo, _lines, _spots, _shape, _tray, _grille)
+    things = (*rare, *(_coin, _print, _wall, _keys, _doodles, _gadget) * 2)
     things[rng.integers(len(things))](rng, picture, size * log_uniform(rng, 0.6, 2), fonts)
 
 
@@ -185,8 +168,8 @@ def _keys(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
     """A keyboard or a keypad."""
     font, count, gap = markings.any_font(rng, fonts), int(rng.integers(3, 7)), int(rng.integers(3, 11))
     cap, legend = any_colour(rng) * rng.choice([0.3, 1]), any_colour(rng) * 0.5 + 0.5
-    height, nudge = rng.uniform(0.2, 0.4), rng.integers(-14, 1, 2) * rng.integers(2)
-    words = [*"QWERTASDFGZXC+-.:=7890135", "ctrl", "alt"]
+    height, nudge = rng.uniform(0.2, 0.4), rng.integers(-17, 18, 2) * rng.integers(2)
+    words = [*"QWERTASDFGZXC+-.:=7890135", "ctrl", "alt", "option", "shift", "fn"]
     rows = [
         np.hstack(
             [_key(markings.text_ink(word, font, 0, height), nudge, gap) for word in rng.choice(words, count)]
@@ -252,3 +235,19 @@ def _tray(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
         corners = cv2.boxPoints((spot.tolist(), (edge, edge), rng.uniform(0, 90))) * 16
         own = paint if rng.random() < 0.75 else _paint(rng)
         cv2.fillPoly(picture, [corners.astype(np.int32)], own, cv2.LINE_AA, 4)
+
+
+def _grille(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
+    """The rings and bars of a cup, a cage or a fan, large enough for dice to lie on."""
+    bars = np.zeros((200, 200), np.float32)
+    pitch, line = int(rng.integers(6, 22)), int(rng.integers(2, 5))
+    for start in range(line):
+        bars[start::pitch] = 1
+        bars[:, start :: pitch * int(rng.integers(1, 4))] = 1
+    bars *= cv2.circle(np.zeros_like(bars), (100, 100), int(rng.integers(40, 95)), (1,), -1)
+    for radius in rng.integers(5, 96, 4):
+        cv2.circle(bars, (100, 100), int(radius), (1,), int(rng.integers(2, 8)))
+    disc = cv2.circle(np.zeros_like(bars), (100, 100), 98, (1,), -1)
+    dark, light = any_colour(rng) * 0.3, any_colour(rng) * 0.5 + 0.5
+    layers = [(disc, dark), (bars, light)] if rng.random() < 0.6 else [(disc, light), (bars, dark)]
+    _stamp_layers(rng, picture, layers, _anywhere(rng, picture), size * 4)

@@ -54,7 +54,7 @@ class SceneMaker:
             if rng.random() < 0.4:
                 picture = lens.photographed(rng, picture, min(rows[:, SIZE], default=20) * 0.7)
         else:
-            size = log_uniform(rng, SMALLEST + 1, LARGEST) if rng.random() < 0.5 else rng.uniform(18, 44)
+            size = log_uniform(rng, SMALLEST + 1, LARGEST) if rng.random() < 0.45 else rng.uniform(19, 40)
             size = log_uniform(rng, LARGEST, 260) if rng.random() < 0.03 else size
             picture = self._backdrop(size)
             rows, bodies = self._draw(picture, size)
