@@ -102,6 +102,15 @@ def test_swinging_exposure_and_white_balance():
     throw_and_explode(Filming(lens=swing))
 
 
+def test_a_very_noisy_camera():
+    noise = np.random.default_rng(0).integers(-16, 17, (640, 640, 3), np.int8)
+    filming = Filming(
+        lens=lambda picture, t: cv2.add(picture, noise[round(t * 70) % 160 :][:480], dtype=cv2.CV_8U)
+    )
+    filming.throw(red=5)
+    assert filming.seen == [("thrown", [5])]
+
+
 def test_a_webcam_that_repeats_each_frame_four_times():
     shown = {}
     throw_and_explode(Filming(30, lens=lambda picture, t: shown.setdefault(round(t * 30) // 4, picture)))

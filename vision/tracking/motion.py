@@ -30,7 +30,7 @@ def _moved(sights: Sequence[Sight], things: Mask) -> bool:
     things = things & (1 - hands)
     cores = pixels.shrunk(things, 2)  # slivers are the edges of shadows, or of a trembling tray
     earlier = pixels.grown(sights[0].loose | sights[0].fringe, WOBBLE)
-    now = sights[-1].thumb
+    now, noise = sights[-1].thumb, pixels.noise(sights[-1].thumb, sights[0].thumb)
     then = cv2.copyMakeBorder(sights[0].thumb, WOBBLE, WOBBLE, WOBBLE, WOBBLE, cv2.BORDER_REPLICATE)
     for contour in cv2.findContours(things, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(contour)
@@ -41,18 +41,25 @@ def _moved(sights: Sequence[Sight], things: Mask) -> bool:
             return True  # a fast die is a streak with no sharp edge
         left, top, right, bottom = max(x - 3, 0), max(y - 3, 0), x + width + 3, y + height + 3
         around = then[top : bottom + 2 * WOBBLE, left : right + 2 * WOBBLE]
-        change = _change_at_best_shift(now[top:bottom, left:right], around) & things[top:bottom, left:right]
+        change = (
+            _change_at_best_shift(now[top:bottom, left:right], around, noise) & things[top:bottom, left:right]
+        )
         if pixels.area(change) >= max(3, min(10, 0.02 * pixels.area(things[box]))):
             return True
     return False
 
 
-def _change_at_best_shift(patch: Picture, around: Picture) -> Mask:
+def _change_at_best_shift(patch: Picture, around: Picture, noise: float) -> Mask:
     height, width = patch.shape[:2]
     likeness = cv2.matchTemplate(around, patch, cv2.TM_CCOEFF_NORMED)
     x, y = cv2.minMaxLoc(likeness)[3]
     centre = _peak(likeness[y], x) + (width - 1) / 2, _peak(likeness[:, x], y) + (height - 1) / 2
-    now, then = pixels.levels(patch), pixels.levels(cv2.getRectSubPix(around, (width, height), centre))
+    shifted = cv2.getRectSubPix(around, (width, height), centre)
+    # In a dark die, noise is a large part of the level.
+    now, then = (
+        pixels.levels(patch),
+        pixels.levels(np.where(cv2.absdiff(patch, shifted) > 4 * noise, shifted, patch)),
+    )
     return pixels.sharp_change(now, then, pixels.tremble(pixels.contrast(now), pixels.contrast(then)))
 
 

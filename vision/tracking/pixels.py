@@ -63,6 +63,12 @@ def _difference(thumb: Picture, other: Picture) -> Picture:
     return cv2.absdiff(thumb, cv2.transform(other, np.diag(gain[:3])))
 
 
+def noise(thumb: Picture, other: Picture) -> float:
+    """The spread of the noise between two frames, in bytes. Light and things change neighbours alike."""
+    change = thumb[::8, :, 1].astype(np.int16) - other[::8, :, 1]
+    return float(np.median(np.abs(np.diff(change))))
+
+
 def too_dark(thumb: Picture) -> bool:
     return area(thumb > 22) < 30
 
@@ -81,8 +87,8 @@ def sharp_change(now: Levels, then: Levels, slack: Levels) -> Mask:
     """Where an edge came, went or moved. Shadows and lamps change the level smoothly, so they don't show."""
     change = now - then
     detail = strongest(cv2.min(cv2.absdiff(change, cv2.blur(change, (11, 11))), np.abs(change)))
-    noise = float(np.median(detail[::4, ::4])) if detail.size > 4000 else 0
-    sharp: Mask = (detail > slack + max(EDGE, 4 * noise)).view(np.uint8)
+    grain = float(np.median(detail[::4, ::4])) if detail.size > 4000 else 0
+    sharp: Mask = (detail > slack + max(EDGE, 4 * grain)).view(np.uint8)
     return sharp
 
 
