@@ -1,7 +1,10 @@
 import os
 from pathlib import Path
 
+import cv2
 import pytest
+
+cv2.setNumThreads(1)  # OpenCV's pool would spin against the other test workers
 
 
 @pytest.fixture(scope="session")

@@ -11,7 +11,10 @@ from vision.reading import Doubt, Reason
 SURE = 0.9  # the least mean chance of a face that is taken without asking
 _VETO = 0.5  # any one look that gives the face less than this overrules the rest
 _FAINT = 0.3  # the standing from which a dropped candidate is worth a question
-_COCKED = 0.42  # the sine of the angle by which a cocked die stands out from the rest
+# Leans are sines of angles.
+_COCKED = 0.3
+_STEEP = 0.55
+_WIDEST_LENS = 0.8  # the change in lean from one corner of the picture to the other
 
 
 def doubts_about(
@@ -40,16 +43,22 @@ def _reason(die: Sighting, others: Sequence[Sighting], width: int, height: int) 
         return max(rivals, key=rivals.__getitem__)
     if die.standing < 0.7:
         return "maybe_no_die"
-    if len(others) >= 2 and _stands_out(die, others, math.hypot(width, height)):
+    if _is_cocked(die, others, math.hypot(width, height)):
         return "cocked"
     return None
 
 
-def _stands_out(die: Sighting, others: Sequence[Sighting], diagonal: float) -> bool:
-    """Whether it leans unlike its neighbours, by more than a wide lens can explain."""
+def _is_cocked(die: Sighting, others: Sequence[Sighting], diagonal: float) -> bool:
+    """Whether it leans more than the dice near it do, or more than any upright camera would make it."""
+    across, down = die.lean
+    if math.hypot(across, max(down, 0)) > _STEEP:
+        return True
     nearest = sorted(others, key=lambda other: math.dist((die.x, die.y), (other.x, other.y)))[:3]
-    return all(
-        np.linalg.norm(die.lean - other.lean)
-        > _COCKED + math.dist((die.x, die.y), (other.x, other.y)) / diagonal
-        for other in nearest
-    )
+    return bool(nearest) and all(_leans_beyond(die, other, diagonal) for other in nearest)
+
+
+def _leans_beyond(die: Sighting, other: Sighting, diagonal: float) -> bool:
+    """A wide lens makes dice lean away from each other, so that much is allowed for."""
+    apart, more = np.array([die.x - other.x, die.y - other.y]) / diagonal, die.lean - other.lean
+    lens = np.clip(more @ apart / (apart @ apart), 0, _WIDEST_LENS)
+    return math.hypot(*more - lens * apart) > _COCKED and math.hypot(*die.lean) > math.hypot(*other.lean)

@@ -118,7 +118,7 @@ def face_loss(net: nn.Module, pictures: Tensor, tables: Tensor, false_finds: Any
     loss = (
         functional.cross_entropy(answers[:, :CLASSES], kind, label_smoothing=0.002)
         + (errors[:, :3].sum(1) * 0.5 * (kind != NOT_A_DIE)).mean()
-        + ((errors[:, 3:].sum(1) * 0.25 + body.mean(1) * 2) * rendered).mean()
+        + ((errors[:, 3:].sum(1) + body.mean(1) * 2) * rendered).mean()
     )
     return loss, ((answers[:, :CLASSES].argmax(1) == kind) & plain).sum() / plain.sum()
 

@@ -91,7 +91,7 @@ class SceneMaker:
         if rng.random() < 0.17:
             tilt, bearing = rng.uniform(20, 47), rng.normal(-90, 13)
         else:
-            tilt, bearing = min(35, abs(rng.normal(0, 18))), rng.uniform(0, 360)
+            tilt, bearing = min(32, abs(rng.normal(0, 18))), rng.uniform(0, 360)
         slope, angle = np.tan(np.radians(tilt)), np.radians(bearing)
         return View(
             (SIDE / 2, SIDE / 2), rng.uniform(700, 3000), (slope * np.cos(angle), slope * np.sin(angle))
@@ -134,17 +134,17 @@ class SceneMaker:
             face, odd = int(rng.integers(1, 7)), rng.random()
             own_size = size * (1 if style is self._styles[-1] else rng.uniform(0.8, 1.04))
             die = Placed(style, x, y, own_size, resting(face, turn), cut=int(rng.integers(10_000)))
-            if odd < 0.035:
+            if odd < 0.045:
                 style = any_polyhedron(rng, fonts)
                 die = replace(
                     die, style=style, rotation=resting(face, turn, style.shape), size=own_size * 0.95
                 )
                 face = NOT_A_DIE
-            elif odd < 0.06:
+            elif odd < 0.07:
                 die, face = replace(die, style=with_emblem(rng, style, face, fonts)), NO_PLAIN_FACE
-            elif odd < 0.09:
+            elif odd < 0.135:
                 die, face = self._cocked(die, face, view)
-            elif odd < 0.1:
+            elif odd < 0.145:
                 above = rng.normal(0, size * 0.35, 2)
                 top = resting(face, rng.uniform(0, 2 * np.pi))
                 dice[
@@ -155,13 +155,13 @@ class SceneMaker:
 
     def _cocked(self, die: Placed, face: int, view: View) -> tuple[Placed, int]:
         """A die that leans on something. A slight lean shows only beside other dice, so it keeps its face."""
-        tip = self._rng.uniform(15, 45)
+        tip = self._rng.triangular(15, 45, 45)
         axis = CUBE[face - 1][self._rng.integers(2)] * self._rng.choice([-1, 1]) + self._rng.normal(0, 0.2, 3)
         tipping = turned(die.rotation @ axis, np.radians(tip))
         x, y, z = view.at(die.x, die.y) @ tipping @ UP
         seems = np.degrees(np.arccos(-z))
-        if seems > 39:  # unless it might be a flat die under a steep camera
-            face = UNJUDGED if y < -abs(x) or tip < 30 or seems > 52 else NO_PLAIN_FACE
+        if seems > 36:  # unless it might be a flat die under a steep camera
+            face = UNJUDGED if y < -abs(x) or tip < 28 or seems > 56 else NO_PLAIN_FACE
         return replace(die, rotation=tipping @ die.rotation), face
 
     def _draw(self, picture: Picture, size: float) -> tuple[Field, Field]:
