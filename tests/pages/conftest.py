@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from table.demo import DemoTray
 from table.table import Table
 from tests.pages.running import Running
 from tests.pages.tablet import LANDSCAPE, QUIET, Tablet
@@ -33,6 +34,7 @@ def camera():
 def tray(browser, tmp_path, monkeypatch, camera):
     dice = Loaded()
     monkeypatch.setattr(Table, "open", partial(Table.open, dice=dice))
+    monkeypatch.setattr("table.demo.DemoTray", partial(DemoTray, seed=1))
     tray = Running(tmp_path / "data", camera, dice)
     yield tray
     tray.stop()

@@ -43,6 +43,7 @@ class Running:
     def __init__(self, data, camera, dice=None):
         self._settings = Settings.model_validate({"camera": {"source": camera}, "gpio": {"mode": "mock"}})
         self._data, self.dice, self.port = data, dice, 0
+        self.poweroff_file = data / "poweroff"
         data.mkdir()
         (data / TOKEN_FILE).write_text(TOKEN)
         self.start()
@@ -52,7 +53,7 @@ class Running:
     def start(self):
         self._open = ExitStack()
         settings = self._settings.overridden("storage", data=self._data)
-        self.parts = self._open.enter_context(open_tray(settings))
+        self.parts = self._open.enter_context(open_tray(settings, poweroff_file=self.poweroff_file))
         server = Server(self.parts.app, "127.0.0.1", self.port)
         self.port = server.port
         server.start()

@@ -94,6 +94,11 @@ def test_the_demo_plays_the_trays_own_signal_and_takes_an_outline(visit, tray):
     gm.touch(gm.page.get_by_role("switch", name="Mute the buzzer"))
     assert tray.api("setup")["muted"] is True
 
+    gm.tap("Refocus", "Buzzer", "Please check", "Shut down")
+    assert not tray.poweroff_file.exists()
+    gm.tap("Shut down")
+    assert tray.poweroff_file.exists()
+
 
 def test_results_are_spoken_but_secrets_are_not(gm, tray):
     gm.page.evaluate(LISTEN)
@@ -122,11 +127,13 @@ def test_a_check_by_keyboard_alone(gm, tray):
     tab_to_and_press("Check")
     tab_to_and_press("12")
     gm.shows("Throw 3 dice")
+    expect(gm.dialog).to_have_count(0)
     tab_to_and_press("Type dice")
     for key in ("4", "5", "1", "Backspace", "3", "Enter"):
         gm.page.keyboard.press(key)
+        gm.page.evaluate("new Promise(requestAnimationFrame)")  # focus is lost only once a frame is drawn
     gm.shows("Success", "4 + 5 + 3")
-    expect(gm.button("Type dice")).to_be_focused()
+    expect(gm.button("Type dice", gm.page)).to_be_focused()
 
 
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])

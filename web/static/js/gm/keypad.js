@@ -70,7 +70,10 @@ export function openKeypad() {
     const named = { Backspace: "Take the last die away" }[event.key] ?? `Face ${event.key}`;
     const key = [...dialog.element.querySelectorAll("button")].find((each) => each.ariaLabel === named);
     key?.click();
-    if (key) dialog.element.querySelector(".primary:enabled")?.focus();
+    // A button that has just been disabled would drop the focus, and with it the next key.
+    const next =
+      dialog.element.querySelector(".primary:enabled") ?? dialog.element.querySelector(".dialog-body");
+    if (key) next.focus();
   });
 }
 

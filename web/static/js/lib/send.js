@@ -6,7 +6,7 @@ import { seenStep, spendTap } from "./taps.js";
 import { onChange, tray } from "./tray.js";
 
 const RESEND_MS = [300, 1000, 2000];
-const CATCH_UP_MS = 2000;
+const CATCH_UP_MS = 5000;
 const OUT_OF_TOUCH = "The tray is out of touch, so nothing was sent.";
 
 let sending = false;
