@@ -9,7 +9,7 @@ from tests.table.live import Page, ask
 from tests.table.process import served
 from tests.table.random_play import CAST
 
-ROLLS = 200
+ROLLS = 100
 CHECK = {"system": "nanochrome", "kind": "check", "who": "Mara", "characteristic": "wisdom", "target": 12}
 
 

@@ -6,6 +6,7 @@ import threading
 import time
 from collections import defaultdict
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from itertools import count, product
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from flask.testing import FlaskClient
 import engine
 from table.backups import back_up
 from table.database import JOURNAL, open_database
-from table.journal import Stamp
+from table.journal import Packed, Stamp
 from table.rolls import ThisEvening
 from table.store import Store
 from table.table import Table
@@ -24,7 +25,7 @@ from web.pairing import Pairing
 
 SIZES = (5_000, 50_000)
 ROLLS_AN_EVENING = 250
-TURNS, REPEATS = 5, 15
+STARTS, REPEATS = 7, 60
 CALL = {"system": "nanochrome", "kind": "check", "who": "Player 1", "characteristic": "wisdom", "target": 12}
 THROW = {"faces": [3, 4, 5]}
 
@@ -41,17 +42,18 @@ def fill(data: Path, rolls: int) -> None:
         context = engine.Context(lambda: 1, lambda: 1, alike, ThisEvening(store.journal, store.rolls, stamp))
         call = engine.apply(table.game, engine.parse_command({"do": "call", "call": CALL}), context)
         throw = engine.apply(call.state, engine.parse_command({"do": "throw", **THROW}), context)
-        view = engine.roll_view(throw.rolls[0], gm=True)
+        played = [(step, Packed.of(step.rolls[0])) for step in (call, throw)]
         numbers, evening = count(stamp.step + 1), 1
         with store.transaction():
             for roll_id in range(1, rolls + 1):
                 evening = evening if roll_id % ROLLS_AN_EVENING else store.campaigns.add_evening(1)
-                for step in (call, throw):
+                for step, packed in played:
                     stamp = Stamp(next(numbers), 1, evening, "gm", None)
-                    store.journal.play(
-                        stamp, step.record, step.name, step.state, [step.rolls[0].but(id=roll_id)]
+                    store.journal.play(stamp, step.record, step.name, step.state, ())
+                    store.journal.store_roll(stamp, replace(packed, id=roll_id))
+                    db.execute(
+                        "INSERT INTO replies VALUES (?, ?)", (f"{hash(str(stamp.step)):x}", packed.blob)
                     )
-                    store.journal.keep_reply(f"{hash(str(stamp.step)):x}", {"roll": view})
     back_up(data, stamp.step)
 
 
@@ -81,22 +83,26 @@ def start(data: Path, opened: ExitStack) -> FlaskClient:
     return http
 
 
-def take_turns(folders: dict[int, Path], times: dict[int, dict[str, list[float]]]) -> None:
+def time_start(data: Path) -> float:
+    with ExitStack() as opened:
+        began = time.perf_counter()
+        start(data, opened)
+        taken = time.perf_counter() - began
+    for thread in threading.enumerate():
+        if thread.name == "backups":  # one tray's check mustn't run into the other's start
+            thread.join()
+    return taken * 1000
+
+
+def time_play(folders: dict[int, Path], times: dict[int, dict[str, list[float]]]) -> None:
     """Both trays are open and act alternately, so that whatever else the machine does slows both alike."""
     with ExitStack() as opened:
-        trays = {}
-        for size, data in folders.items():
-            began = time.perf_counter()
-            trays[size] = start(data, opened)
-            times[size]["start-up"].append((time.perf_counter() - began) * 1000)
+        trays = {size: start(data, opened) for size, data in folders.items()}
         actions = {"a roll": roll, "first page of history": history, "undo": undo}
         for _, name, size in product(range(REPEATS), actions, trays):
             began = time.perf_counter()
             actions[name](trays[size])
             times[size][name].append((time.perf_counter() - began) * 1000)
-    for thread in threading.enumerate():
-        if thread.name == "backups":  # one turn's backup mustn't run into the next
-            thread.join()
 
 
 def main() -> None:
@@ -105,8 +111,9 @@ def main() -> None:
         folders = {size: Path(scratch, str(size)) for size in SIZES}
         for size, data in folders.items():
             fill(data, size)
-        for _ in range(TURNS):
-            take_turns(folders, times)
+        for _, size in product(range(STARTS), SIZES):
+            times[size]["start-up"].append(time_start(folders[size]))
+        time_play(folders, times)
         megabytes = (folders[SIZES[1]] / JOURNAL).stat().st_size / 1e6
     print(f"{'Journal, median ms':24}{SIZES[0]:>9,}{SIZES[1]:>9,}   ratio (at most 1.5)")
     for name in times[SIZES[0]]:

@@ -43,9 +43,17 @@ class Server:
 
     def stop(self) -> None:
         """Close every connection, which also ends the streams."""
+        workers = self._server.task_dispatcher
         if self._thread.is_alive():
-            self._server.trigger.pull_trigger(lambda: wasyncore.close_all(self._sockets))
+            self._server.trigger.pull_trigger(self._hang_up)
             self._thread.join(0.5)
-        else:
-            wasyncore.close_all(self._sockets)
-        self._server.task_dispatcher.shutdown(timeout=1)
+        workers.shutdown(timeout=1)
+        # Only now, as each worker writes to the trigger when it finishes.
+        if not workers.threads and not self._thread.is_alive():
+            self._server.close()
+
+    def _hang_up(self) -> None:
+        """Runs in the loop, and leaves it nothing to watch, which ends it."""
+        self._server.trigger.del_channel()
+        wasyncore.dispatcher.close(self._server)  # its own close would take the trigger with it
+        wasyncore.close_all(self._sockets)

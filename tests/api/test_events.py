@@ -71,6 +71,14 @@ def test_a_quiet_stream_pings_and_in_the_end_closes(tray, monkeypatch):
     assert set(rest) == {b"event: ping\ndata: {}\n\n"}
 
 
+def test_stopping_the_server_ends_its_streams_without_an_error(tray, caplog):
+    with serving(tray) as port:
+        pages = [Page(port) for _ in range(3)]
+        assert all(page.state() for page in pages)
+    assert [page.event() for page in pages] == [None] * 3
+    assert not [record for record in caplog.records if record.levelname == "ERROR"]
+
+
 def test_closing_the_table_ends_its_streams(tray):
     with serving(tray) as port:
         page = Page(port)
