@@ -56,11 +56,11 @@ def outcome(demo: Demo, faces: list[int], seen: list[Throw]) -> str:
     return "right" if sorted(die["face"] for die in counted) == sorted(faces) else "wrong"
 
 
-def load() -> tuple[float, int]:
-    """Resident megabytes and threads."""
+def load() -> tuple[float, int, int]:
+    """Resident megabytes, threads and Python objects."""
     gc.collect()
     status = dict(line.split(":", 1) for line in Path("/proc/self/status").read_text().splitlines())
-    return int(status["VmRSS"].split()[0]) / 1024, threading.active_count()
+    return int(status["VmRSS"].split()[0]) / 1024, threading.active_count(), len(gc.get_objects())
 
 
 @click.command()
@@ -88,18 +88,16 @@ def main(throws: int) -> None:
                 loads.append(load())
         server.stop()
 
-    (early_mb, early_threads), (late_mb, late_threads) = loads[1], loads[-1]
+    megabytes, threads, objects = zip(*loads, strict=True)
     counts = ", ".join(f"{tally[name]} {name}" for name in ("right", "missed", "doubled", "asked", "wrong"))
     print(f"{throws} demo throws, {pages.connected} pages: {counts}")
-    print(f"Memory after each tenth, MB: {' '.join(f'{mb:.0f}' for mb, _ in loads)}")
-    print(f"Threads after each tenth: {' '.join(str(threads) for _, threads in loads)}")
-    if (
-        late_mb > early_mb + MOST_GROWTH_MB
-        or late_threads > early_threads
-        or tally["doubled"]
-        or tally["wrong"]
-    ):
-        sys.exit("The soak failed.")
+    for name, figures in ("Memory, MB", megabytes), ("Threads", threads), ("Python objects", objects):
+        print(f"{name}, after each tenth: {' '.join(f'{figure:.0f}' for figure in figures)}")
+    # The first half fills SQLite's page cache and each server thread's heap.
+    if megabytes[-1] > megabytes[4] + MOST_GROWTH_MB or threads[-1] > threads[0]:
+        sys.exit("Memory or threads grew.")
+    if tally["doubled"] or tally["wrong"]:
+        sys.exit("A throw was doubled or silently wrong.")
 
 
 if __name__ == "__main__":

@@ -43,7 +43,7 @@ class DemoTray:
     ) -> None:
         self._table, self._sleep = table, sleep
         self._rng = np.random.default_rng(seed)
-        self._play = Play(Stage(self._rng), fps)
+        self._play = Play(Stage(self._fork()), fps)
         self._lock = threading.Lock()
         self._due = 0.0
         self._leaning: Placed | None = None
@@ -74,6 +74,7 @@ class DemoTray:
         with self._lock:
             if self.busy:
                 raise Conflict("The dice are still rolling.")
+            self._play.stage.rng = self._fork()
             picked_up, styles = self._choose(self._table.game, len(faces) if faces else None)
             same = {"triple_6": 6, "triple_1": 1}.get(kind)
             faces = faces or [same or int(self._rng.integers(1, 7)) for _ in styles]
@@ -83,6 +84,10 @@ class DemoTray:
                 self._play.withdraw()
                 self._handful(faces[start : start + HANDFUL], styles[start:], "wanted" if start else kind)
             return list(faces)
+
+    def _fork(self) -> np.random.Generator:
+        """Every frame draws on the stage's chance, so a seed repeats only if each throw starts afresh."""
+        return np.random.default_rng(self._rng.integers(2**32))
 
     def _choose(self, game: State, count: int | None) -> tuple[Sequence[Placed], list[Style]]:
         """Which dice to pick up, and which to throw."""
