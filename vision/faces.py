@@ -22,7 +22,9 @@ CONTRAST_FLOOR = 0.02
 # Turns in degrees, and zooms. The turns are small because, under a tilted camera, up tells top from side.
 _SECOND_LOOK = (27, 1.0)
 _FURTHER_LOOKS = ((-27, 1.0), (-10, 0.88), (12, 1.14), (0, 1.0))
-_BEYOND_DOUBT = 0.97
+_ALL_ROUND = ((90, 0.94), (180, 1.07), (270, 1.0), (60, 1.07), (150, 0.9), (225, 0.94), (305, 1.12))
+_UPRIGHT = 0.4  # the lean up to which a face may be looked at from all round
+_BEYOND_DOUBT = 0.96
 _HOPELESS = 0.12
 
 
@@ -80,7 +82,7 @@ class Sighting:
     def counts(self) -> bool:
         return self.standing > 0.55
 
-    @property
+    @cached_property
     def certain(self) -> bool:
         return self.standing > 0.9 and self.confidence > 0.9
 
@@ -97,7 +99,11 @@ def examine(net: Net, pyramid: Pyramid, candidate: Candidate) -> Sighting:
     looks = [first, second]
     if np.minimum(first.chances, second.chances).max() < _BEYOND_DOUBT:
         looks += [look(net, pyramid, x, y, size * zoom, turn) for turn, zoom in _FURTHER_LOOKS]
-    return Sighting(x, y, size, candidate.score, tuple(looks))
+    sighting = Sighting(x, y, size, candidate.score, tuple(looks))
+    if sighting.confidence < 0.9 and sighting.standing > 0.4 and math.hypot(*sighting.lean) < _UPRIGHT:
+        looks += [look(net, pyramid, x, y, size * zoom, turn) for turn, zoom in _ALL_ROUND]
+        return Sighting(x, y, size, candidate.score, tuple(looks))
+    return sighting
 
 
 def look(net: Net, pyramid: Pyramid, x: float, y: float, size: float, turn: float = 0) -> Look:

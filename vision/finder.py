@@ -13,7 +13,7 @@ from vision.reading import Picture
 
 CELL = 4
 USUAL_SIZE = 28
-_FAINTEST = 0.22
+_FAINTEST = 0.33
 _MOST = 150
 _MOST_PIXELS = 500_000
 _OVERLAP = 32

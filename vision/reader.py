@@ -15,6 +15,7 @@ _FIRST_SIDE = 704  # the long side at which a picture is searched first
 _COARSER = 3.5
 _SIZE_WHEN_KNOWN = 19
 _SIZES_DIFFER = 1.7  # a doubtful die is no more unlike the certain ones than this
+_STRONG = 0.55
 _TOO_SMALL = 15  # the finder starts to miss dice of fewer pixels than this
 
 
@@ -59,9 +60,21 @@ class Reader:
         """Examine each place once, the likeliest first."""
         sightings = list(known)
         for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
-            if not any(_same(candidate, other) and other.being_a_die > 0.9 for other in sightings):
+            if _worth_a_look(candidate, sightings):
                 sightings.append(examine(self._faces, pyramid, candidate))
         return sightings
+
+
+def _worth_a_look(candidate: Candidate, sightings: Sequence[Sighting]) -> bool:
+    """Not if a die has been seen there, nor if it is faint and `_sifted` would drop it for its size."""
+    if any(_same(candidate, other) and other.being_a_die > 0.9 for other in sightings):
+        return False
+    return candidate.score > _STRONG or _fits(candidate, sightings)
+
+
+def _fits(one: Candidate | Sighting, sightings: Sequence[Sighting]) -> bool:
+    sizes = [other.size for other in sightings if other.certain]
+    return not sizes or min(sizes) / _SIZES_DIFFER < one.size < max(sizes) * _SIZES_DIFFER
 
 
 def _sifted(sightings: Sequence[Sighting]) -> list[Sighting]:
@@ -71,20 +84,21 @@ def _sifted(sightings: Sequence[Sighting]) -> list[Sighting]:
         if not any(_same(sighting, other) for other in kept):
             kept.append(sighting)
     # Dice in a square tray can pass for one large die, and a large die's pips for small dice.
-    certain = [s for s in kept if s.certain]
-    kept = [
-        large
-        for large in kept
-        if not any(_within(s, large) and (s.face > 1 or large.confidence < 0.9) for s in certain)
-    ]
+    kept = [large for large in kept if not any(_belies(small, large) for small in kept)]
     kept = [small for small in kept if not any(s.counts and _within(small, s) for s in kept)]
-    sizes = [s.size for s in kept if s.certain]
-    return [s for s in kept if not sizes or min(sizes) / _SIZES_DIFFER < s.size < max(sizes) * _SIZES_DIFFER]
+    return [sighting for sighting in kept if _fits(sighting, kept)]
 
 
 def _same(one: Candidate | Sighting, other: Sighting) -> bool:
     small, large = sorted((one.size, other.size))
     return large < 2 * small and math.dist((one.x, one.y), (other.x, other.y)) < 0.5 * large
+
+
+def _belies(small: Sighting, large: Sighting) -> bool:
+    """Whether the small one shows that the large one round it is no die. A pip looks like a 1 at most."""
+    if not (small.counts and _within(small, large)):
+        return False
+    return small.standing > large.standing if large.confidence < 0.9 else small.certain and small.face > 1
 
 
 def _within(small: Sighting, large: Sighting) -> bool:
