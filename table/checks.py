@@ -38,8 +38,8 @@ def _check(name: str, found: str, advice: str | None) -> Check:
 
 def check_camera(status: CameraStatus, fps: float | None) -> Check:
     if status.state == "busy":
-        advice = "If the tray's service has it, use the set-up page, or first: sudo systemctl stop dicetray"
-        return Check("Camera", False, status.message, advice)
+        free_it = "If the tray's service has it, use the set-up page, or first: sudo systemctl stop dicetray"
+        return Check("Camera", False, status.message, free_it)
     if status.faulty:
         return Check("Camera", False, status.message)
     if status.state != "ok" or fps is None:
@@ -124,8 +124,8 @@ def _focus(grey: Picture, dice: tuple[Die, ...]) -> Check:
 def _edge_width(grey: Picture, die: Die) -> float:
     """A face's contrast over its steepest slope, as a share of the die's edge."""
     side, scaled = round(die.size), 48
-    face = cv2.getRectSubPix(grey, (side, side), (die.x, die.y)).astype(np.float32)
-    face = cv2.resize(face, (scaled, scaled), interpolation=cv2.INTER_AREA)
+    cut = cv2.getRectSubPix(grey, (side, side), (die.x, die.y)).astype(np.float32)
+    face = cv2.resize(cut, (scaled, scaled), interpolation=cv2.INTER_AREA)
     slope = np.hypot(*np.gradient(face))
     contrast = np.percentile(face, 99) - np.percentile(face, 1)
     return float(contrast / max(float(np.percentile(slope, 99)), 1e-3) / scaled)
