@@ -8,12 +8,12 @@ import numpy as np
 from vision.faces import Sighting
 from vision.reading import Doubt, Reason
 
-SURE = 0.9  # the least mean chance of a face that is taken without asking
-_VETO = 0.5  # any one look that gives the face less than this overrules the rest
+SURE = 0.8  # the least mean chance of a face that is taken without asking
+_VETO = 0.3  # any one look that gives the face less than this overrules the rest
 _FAINT = 0.3  # the standing from which a dropped candidate is worth a question
 # Leans are sines of angles.
 _COCKED = 0.3
-_STEEP = 0.55
+_STEEP = 0.66
 _WIDEST_LENS = 0.8  # the change in lean from one corner of the picture to the other
 
 

@@ -1,0 +1,125 @@
+"""The reader on rendered scenes. These test the code; they are no evidence of accuracy."""
+
+import json
+import shutil
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.vision.scenes import FIXTURES, STYLES, die, draw, row
+from vision.labels import labels_under
+from vision.nets import MODELS, ModelError
+from vision.pictures import load
+from vision.reader import Reader
+from vision.render.markings import Fonts
+from vision.render.shapes import POLYHEDRA, resting, turned
+from vision.render.style import any_polyhedron, with_emblem
+from vision.scoring import judge
+
+THREE = row(("white", 4), ("white", 5), ("red", 6))
+
+
+@pytest.fixture(scope="module")
+def reader():
+    return Reader()
+
+
+def faces(reading):
+    return [die.face for die in reading.dice]
+
+
+def doubted(reading):
+    """Where each doubt is, to the nearest 100 pixels."""
+    return {(round(doubt.x, -2), round(doubt.y, -2)) for doubt in reading.doubts}
+
+
+@pytest.mark.parametrize("labelled", labels_under(FIXTURES)[FIXTURES].images, ids=lambda image: image.file)
+def test_fixtures(reader, labelled):
+    reading = reader.read(load(FIXTURES / labelled.file))
+    counts, misses = judge(labelled, reading, colours=True)
+    assert (misses, reading.doubts) == ([], ())
+    assert (counts["grouped"], counts["split"]) == (counts["alike"], counts["unlike"])
+
+
+@pytest.mark.parametrize("turn", range(0, 360, 50))
+def test_numerals_at_any_rotation(reader, turn):
+    dice = [die("purple", n + 1, 90 + 90 * n, 100 + 55 * n, turn=np.radians(turn + 7 * n)) for n in range(6)]
+    assert faces(reader.read(draw(dice))) == [1, 2, 3, 4, 5, 6]
+
+
+@pytest.mark.parametrize("size", [20, 45, 110, 300])
+def test_any_size_needs_no_hint_and_a_hint_changes_nothing(reader, size):
+    picture = draw([die("white", 3, 350, 400, size), die("red", 5, 900, 560, size)], width=1280, height=960)
+    for reading in (reader.read(picture), reader.read(picture, size)):
+        assert (faces(reading), reading.sure) == ([3, 5], True)
+        assert [die.size for die in reading.dice] == pytest.approx([size, size], rel=0.15)
+
+
+@pytest.mark.parametrize("shape", POLYHEDRA, ids=len)
+def test_a_polyhedral_die_is_not_counted(reader, shape):
+    rng = np.random.default_rng(1)
+    style = next(style for style in (any_polyhedron(rng, Fonts()) for _ in range(99)) if style.shape is shape)
+    other = replace(die("white", 1, 500, 120), style=style, rotation=resting(1, 0.4, shape))
+    assert faces(reader.read(draw([*THREE, other]))) == [4, 5, 6]
+
+
+def test_a_coin_a_pencil_and_print_are_not_counted(reader):
+    picture = draw(THREE)
+    cv2.circle(picture, (520, 110), 34, (90, 170, 200), -1, cv2.LINE_AA)
+    cv2.putText(picture, "2", (505, 125), cv2.FONT_HERSHEY_DUPLEX, 1.4, (60, 120, 150), 2, cv2.LINE_AA)
+    cv2.line(picture, (40, 300), (260, 450), (30, 190, 230), 20, cv2.LINE_AA)
+    cv2.putText(picture, "d6 : 3", (330, 430), cv2.FONT_HERSHEY_TRIPLEX, 1.6, (230, 230, 230), 2, cv2.LINE_AA)
+    reading = reader.read(picture)
+    assert (faces(reading), reading.sure) == ([4, 5, 6], True)
+
+
+FOURTH = die("white", 3, 500, 100)
+
+
+@pytest.mark.parametrize(
+    ("odd", "place", "reasons"),
+    [
+        (
+            [replace(FOURTH, rotation=turned((1, 0, 0), 0.75) @ resting(3))],
+            (500, 100),
+            {"cocked", "no_plain_face", "unclear_face", "stacked"},
+        ),
+        ([replace(FOURTH, x=632)], (600, 100), {"cut_off"}),
+        (
+            [replace(FOURTH, style=with_emblem(np.random.default_rng(0), STYLES["white"], 3, Fonts()))],
+            (500, 100),
+            {"no_plain_face"},
+        ),
+    ],
+    ids=["cocked", "cut off", "emblem"],
+)
+def test_a_die_that_cannot_be_trusted_is_pointed_out(reader, odd, place, reasons):
+    reading = reader.read(draw([*THREE, *odd]))
+    assert doubted(reading) == {place}
+    assert {doubt.reason for doubt in reading.doubts} <= reasons
+    assert any(doubt.die is not None for doubt in reading.doubts)
+
+
+MISSED = pytest.mark.xfail(reason="a die that is half covered usually goes unnoticed", strict=True)
+
+
+@pytest.mark.parametrize("offset", [0.7, pytest.param(0.4, marks=MISSED)])
+def test_stacked_dice_are_mostly_doubted(reader, offset):
+    shifts = 52 * offset * np.exp(1j * np.linspace(0, 2 * np.pi, 12, endpoint=False))
+    above = [replace(die("white", 2, 500 + shift.real, 100 + shift.imag), lift=0.2) for shift in shifts]
+    assert sum(not reader.read(draw([*THREE, FOURTH, top])).sure for top in above) > 6
+
+
+def test_a_model_that_answers_wrongly_is_refused(tmp_path):
+    shutil.copytree(MODELS, tmp_path, dirs_exist_ok=True)
+    probes = json.loads((tmp_path / "probes.json").read_text())
+    probes["faces"][0] += 1
+    (tmp_path / "probes.json").write_text(json.dumps(probes))
+    with pytest.raises(ModelError, match="faces model gives wrong answers"):
+        Reader(tmp_path)
+
+
+def test_the_models_stay_under_five_megabytes():
+    assert 0 < sum(path.stat().st_size for path in MODELS.glob("*.onnx")) < 5_000_000
