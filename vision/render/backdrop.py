@@ -22,13 +22,13 @@ def any_surface(rng: Generator, side: int) -> Picture:
     """A square of paper, felt, wood, carpet, cloth or patterned print."""
     shape, kind = (side, side), rng.random()
     surface = np.broadcast_to(any_colour(rng), (side, side, 3))
-    if kind < 0.4:
+    if kind < 0.52:
         pass
-    elif kind < 0.55:
+    elif kind < 0.66:
         grain = rough(rng, shape, log_uniform(rng, 2, 25), rng.uniform(4, 30))
         wood = hsv(rng.uniform(0.03, 0.13), rng.uniform(0.15, 0.8), rng.uniform(0.2, 0.9))
         surface = wood * np.exp(grain * rng.uniform(0.04, 0.3))[..., None]
-    elif kind < 0.75:
+    elif kind < 0.82:
         for _ in range(rng.integers(1, 5)):
             tufts = rough(rng, shape, log_uniform(rng, 1.5, 16), log_uniform(rng, 1, 3))
             surface = mix(surface, any_colour(rng), (tufts - rng.uniform(0, 1)) * log_uniform(rng, 0.3, 6))

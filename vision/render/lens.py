@@ -17,14 +17,17 @@ def any_light(rng: Generator) -> Light:
         warmth, power = rng.normal(0, 0.1), share * (1.1 - ambient) * min(np.hypot(1, slant), 1.8)
         direction = (slant * np.cos(bearing), slant * np.sin(bearing), -1.0)
         lamps.append(Lamp(direction, (power * (1 - warmth), power, power * (1 + warmth))))
-    return Light(tuple(lamps), ambient, max(0, rng.uniform(-0.1, 0.75)), log_uniform(rng, 0.02, 0.3))
+    shadow, softness = max(0, rng.uniform(-0.1, 0.75)), log_uniform(rng, 0.02, 0.3)
+    return Light(tuple(lamps), ambient, shadow, softness, falloff=rng.uniform(-0.1, 0.4))
 
 
 def photographed(rng: Generator, picture: Picture, die_size: float) -> Picture:
     """The picture as some camera would take it. Blur stays within what leaves dice of this size legible."""
-    image = _defocused(rng, _lit(rng, picture), die_size)
+    image = (
+        _as_by_a_phone(rng, picture) if rng.random() < 0.42 else _defocused(rng, _lit(rng, picture), die_size)
+    )
     shape = image.shape[:2]
-    if rng.random() < 0.5:
+    if rng.random() < 0.6:
         soft = cv2.GaussianBlur(image, (0, 0), rng.uniform(0.7, 2.5))
         image += (image - soft) * rng.uniform(0.2, 1.3)
     if rng.random() < 0.6:
@@ -37,13 +40,21 @@ def photographed(rng: Generator, picture: Picture, die_size: float) -> Picture:
     return taken
 
 
+def _as_by_a_phone(rng: Generator, picture: Picture) -> Picture:
+    """Sharp and evenly exposed, with the shadows lifted and the highlights held back."""
+    curve = (np.arange(256, dtype=np.float32) / 255) ** rng.uniform(0.6, 1.05) * rng.uniform(200, 245)
+    image = cv2.LUT(picture, curve.astype(np.float32))
+    grey = cv2.cvtColor(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+    return cv2.GaussianBlur(grey + (image - grey) * rng.uniform(1, 1.4), (0, 0), rng.uniform(0.25, 0.65))
+
+
 def _lit(rng: Generator, picture: Picture) -> Picture:
     shape = picture.shape[:2]
     light = np.exp(clouds(rng, shape, 130) * rng.uniform(0, 0.25))
     if rng.random() < 0.25:  # the shadow of a hand, a wall or a window frame
         edge = np.clip(clouds(rng, shape, rng.uniform(50, 160)) * log_uniform(rng, 2, 30), 0, 1)
         light *= 1 - edge * rng.uniform(0.2, 0.7)
-    exposure = np.exp(rng.normal(0, 0.25)) * rng.choice([1, 0.35, 1.8], p=[0.8, 0.12, 0.08])
+    exposure = np.exp(rng.normal(0.04, 0.2)) * rng.choice([1, 0.4, 1.7], p=[0.85, 0.08, 0.07])
     cast = np.exp(rng.normal(0, 0.12) * np.array([-1, 0, 1]) + rng.normal(0, 0.04, 3)) * exposure
     image: Picture = cv2.merge([picture[..., k] * light * np.float32(cast[k]) for k in range(3)])
     if rng.random() < 0.2:  # bloom
@@ -55,15 +66,15 @@ def _lit(rng: Generator, picture: Picture) -> Picture:
 
 def _defocused(rng: Generator, image: Picture, die_size: float) -> Picture:
     kind = rng.random()
-    if kind < 0.12:  # shake
+    if kind < 0.15:  # shake
         path = np.zeros((15, 15), np.float32)
-        reach, bearing = min(7, die_size * rng.uniform(0.03, 0.13)), rng.uniform(0, np.pi)
+        reach, bearing = min(7, die_size * rng.uniform(0.04, 0.14)), rng.uniform(0, np.pi)
         x, y = round(reach * np.cos(bearing)), round(reach * np.sin(bearing))
         cv2.line(path, (7 - x, 7 - y), (7 + x, 7 + y), (1,))
         image = cv2.filter2D(image, -1, path / path.sum())
     elif kind < 0.3:  # fewer pixels than it seems
-        shrink = min(1, rng.uniform(18, 32) / die_size)
+        shrink = min(1, rng.uniform(19, 32) / die_size)
         small = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
         return cv2.resize(small, image.shape[1::-1], interpolation=cv2.INTER_CUBIC)
-    sigma = die_size * rng.uniform(0.02, 0.052) if kind > 0.82 else rng.uniform(0.25, 0.45 + die_size / 100)
+    sigma = die_size * rng.uniform(0.02, 0.052) if kind > 0.87 else rng.uniform(0.2, 0.3 + die_size / 90)
     return cv2.GaussianBlur(image, (0, 0), sigma)

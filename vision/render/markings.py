@@ -51,7 +51,15 @@ def pip_tile(face: int, radius: float, spacing: float, six: complex = 1 + 1j, sl
     diagonal, other = [slant + 1j, -slant - 1j], [slant - 1j, -slant + 1j]
     columns = [complex(x * six.real, y * six.imag) for x in (-1, 1) for y in (-1, 0, 1)]
     layouts = [[0j], diagonal, [*diagonal, 0j], diagonal + other, [*diagonal, *other, 0j], columns]
-    offsets = _PLACES[None] - (np.array(layouts[face - 1], np.complex64) * spacing)[:, None, None]
+    return _dimples(np.array(layouts[face - 1], np.complex64) * spacing, radius)
+
+
+def _upright_two(radius: float, spacing: float) -> Field:
+    return _dimples(np.array([1j, -1j], np.complex64) * spacing, radius)
+
+
+def _dimples(centres: Field, radius: float) -> Field:
+    offsets = _PLACES[None] - centres[:, None, None]
     nearest = np.take_along_axis(offsets, np.abs(offsets).argmin(0)[None], 0)[0]
     ink = np.clip((radius - np.abs(nearest)) * TILE / 2.5 + 0.5, 0, 1)
     slope = -nearest / radius * ink
@@ -140,17 +148,8 @@ def any_pips(rng: Generator) -> Field:
     tiles = [pip_tile(1, one, spacing)]
     for face in range(2, 7):
         tiles.append(pip_tile(face, radius, spacing * rng.uniform(0.92, 1.04), six, slant))
-    if rng.random() < 0.15:  # some twos stand upright, not on the diagonal
-        turn = cv2.getRotationMatrix2D((TILE / 2 - 0.5,) * 2, 45, rng.uniform(0.65, 0.9))
-        tiles[1] = engraved(cv2.warpAffine(tiles[1][..., 0], turn, (TILE, TILE)))
-    if rng.random() < 0.1:  # a casino's serial number between the six's columns, and a ring round the pips
-        serial = text_ink(
-            str(rng.integers(100, 999)), int(rng.choice(_STROKE_FONTS)), 0, rng.uniform(0.12, 0.22)
-        )
-        tiles[5][..., 0] = np.maximum(tiles[5][..., 0], np.rot90(serial))
-        ring = (np.abs(np.abs(_PLACES) - rng.uniform(0.85, 0.97)) < 0.025) * rng.uniform(0, 0.6)
-        for tile in tiles:
-            tile[..., 0] = np.maximum(tile[..., 0], ring)
+    if rng.random() < 0.1:
+        tiles[1] = _upright_two(radius, spacing * rng.uniform(0.6, 1.1))
     marks = np.vstack(tiles)
     wear = rng.random()
     if wear < 0.1:  # chipped paint
@@ -158,6 +157,44 @@ def any_pips(rng: Generator) -> Field:
     elif wear < 0.16:  # rings
         marks[..., 0] *= np.clip(np.hypot(marks[..., 1], marks[..., 2]) * 5 - rng.uniform(1, 2.2), 0, 1)
     return marks
+
+
+def gaming_pips(rng: Generator) -> Field:
+    """Pips so large that a six's all but touch."""
+    radius, spacing = rng.uniform(0.2, 0.275), rng.uniform(0.42, 0.52)
+    six, slant = complex(rng.uniform(0.85, 1), max(1, 2.03 * radius / spacing)), int(rng.choice([-1, 1]))
+    return np.vstack([pip_tile(face, radius, spacing, six, slant) for face in range(1, 7)])
+
+
+def eastern_pips(rng: Generator) -> Field:
+    """A large one, an upright two, and the rest close together."""
+    radius, spacing = rng.uniform(0.15, 0.23), rng.uniform(0.36, 0.48)
+    six = complex(rng.uniform(0.7, 0.9), rng.uniform(1.1, 1.3))
+    return np.vstack(
+        [
+            pip_tile(1, rng.uniform(0.2, 0.48), spacing),
+            _upright_two(radius * rng.uniform(1, 1.25), rng.uniform(0.28, 0.48)),
+            pip_tile(3, radius, spacing),
+            pip_tile(4, radius * rng.uniform(1, 1.15), spacing * rng.uniform(0.8, 1)),
+            pip_tile(5, radius, spacing),
+            pip_tile(6, radius, spacing, six),
+        ]
+    )
+
+
+def casino_pips(rng: Generator) -> Field:
+    """Large pips far apart, a serial number between the six's columns, and a name on the one and two."""
+    radius, spacing = rng.uniform(0.2, 0.28), rng.uniform(0.5, 0.6)
+    tiles = [pip_tile(face, radius, spacing) for face in range(1, 7)]
+    font, foil = int(rng.choice(_STROKE_FONTS)), rng.uniform(0.4, 1)
+    serial = text_ink(f"{rng.integers(1000):03}", font, int(rng.integers(2)), rng.uniform(0.14, 0.26))
+    name = text_ink("".join(rng.choice(list("ACEILNORST"), 7)), font, 0, rng.uniform(0.08, 0.14))
+    ring = np.abs(np.abs(_PLACES) - rng.uniform(0.6, 0.97)) < 0.025
+    names = np.roll(name, 18, 0) + np.roll(name, -18, 0)
+    for face, ink, chance in ((6, np.rot90(serial), 0.7), (2, name, 0.4), (1, names, 0.4), (1, ring, 0.3)):
+        if rng.random() < chance:
+            tiles[face - 1][..., 0] = np.maximum(tiles[face - 1][..., 0], ink * foil)
+    return np.vstack(tiles)
 
 
 def emblem(rng: Generator, fonts: Fonts) -> Field:

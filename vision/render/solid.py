@@ -27,6 +27,7 @@ class Light:
     ambient: float = 0.55
     shadow: float = 0.45  # how dark
     softness: float = 0.1  # the shadow's blur, in die edges
+    falloff: float = 0.32  # how much less of the ambient light reaches a die's sides
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,8 @@ def cast(
     faces, across, down = _on_faces(style, points)
     marks = _marks(style, faces, across, down)
     up = UP @ rotation
-    on_top = (faces == (style.shape[:, 2] @ up).argmax()) & (up @ normals > 0.85)
+    top = (style.shape[:, 2] @ up).argmax()
+    on_top = (faces == top) & (style.shape[top, 2] @ normals > 0.85)
     frames = style.shape[faces].T
     normals += style.dimple * (frames[:, 0] * marks[1] + frames[:, 1] * marks[2])
     normals /= np.sqrt((normals * normals).sum(0))
@@ -66,12 +68,16 @@ def cast(
     if style.clear:
         body = _see_through(style, body, points, normals, ray, floor)
     ink, paint = marks[0], style.inks[faces].T
+    if style.rim:  # a gilded hollow is pale where it mirrors the room, and deep at its edge
+        paint = paint ** (1 + style.rim * (1.9 * (marks[1] ** 2 + marks[2] ** 2) - 0.6))
     albedo = body + (paint - body) * (ink * style.painted)
     albedo *= 1 - 0.22 * min(style.dimple, 1) * ink * (1.3 - style.painted)  # less light reaches a hollow
     sheen = style.gloss * (1 - ink * 0.3) + paint * (ink * style.metallic_ink * 1.2)
 
     skyward = up @ normals
-    lit = light.ambient * (0.68 + 0.32 * skyward) * (1 + 0.12 * (up @ points - 1))
+    lit = (
+        light.ambient * (1 - light.falloff * (1 - skyward)) * (1 + 0.375 * light.falloff * (up @ points - 1))
+    )
     lit = lit + 0.25 * floor[:, None] * (1 - skyward)
     glints = np.zeros_like(albedo)
     for lamp in light.lamps:
@@ -158,10 +164,17 @@ def _see_through(style: Style, body: Field, points: Field, normals: Field, ray: 
     """The body of a translucent die, with the pips of its far faces showing through."""
     cosine = -(ray @ normals)
     inside = _BEND * ray[:, None] + (_BEND * cosine - np.sqrt(1 - _BEND**2 * (1 - cosine**2))) * normals
-    faces, across, down = _on_faces(style, points + inside * _span(style, points, inside)[1])
+    reached = points + inside * _span(style, points, inside)[1]
+    faces, across, down = _on_faces(style, reached)
     far_ink = _marks(style, faces, across, down)[0]
+    # A wall met at a slant is a mirror, and shows the pips of the next face too.
+    wall = style.shape[faces, 2].T
+    slant = (inside * wall).sum(0)
+    mirrored = inside - 2 * slant * wall
+    beyond = _marks(style, *_on_faces(style, reached + mirrored * _span(style, reached, mirrored)[1]))[0]
+    far_ink = np.maximum(far_ink, beyond * (slant < 0.75) * 0.8)
     walls = 0.55 + 0.3 * np.cos(faces * 2.4).astype(np.float32)
     behind = (0.25 + 0.9 * floor[:, None]) * walls
     behind += (style.inks[faces].T - behind) * (far_ink * 0.9)
-    seen: Field = body * (1 + style.clear * (behind * 1.15 - 1))
+    seen: Field = body * (1 + style.clear * (behind * 1.25 - 1)) + far_ink * (0.12 * style.clear)
     return seen

@@ -30,6 +30,7 @@ class Style:
     gloss: float = 0.5
     polish: float = 60  # the tightness of a glint
     metallic_ink: float = 0
+    rim: float = 0  # how much darker a pip's edge is than its middle
     painted: float = 1  # 0 for bare dimples
     clear: float = 0
 
@@ -47,40 +48,101 @@ def plain_style(body: Rgb, pips: Rgb, *, numerals: bool = False) -> Style:
 
 def any_style(rng: Generator, fonts: Fonts) -> Style:
     """Dice as anyone might own them. The kinds that are hardest to read come more often than in life."""
-    style, kind = _mixed_style(rng, fonts), rng.random()
-    if kind < 0.2:  # gaming dice: two plastics swirled, round corners, large gilded pips
-        swirl = _stirred(rng, rough(rng, _SWATCH, rng.uniform(8, 30), rng.uniform(1, 3)))
-        body = mix(style.body, _any_plastic(rng), swirl * log_uniform(rng, 1, 5))
-        gilded = replace(_gaming(rng, style), body=body, metallic_ink=rng.uniform(0.3, 1), clear=0)
-        return replace(gilded, inks=np.tile(_gold(rng), (6, 1)))
-    if kind < 0.28:  # bright translucent ones, whose far pips rival the near
-        body = np.broadcast_to(
-            hsv(rng.random(), rng.uniform(0.6, 1), rng.uniform(0.6, 1)), (*_SWATCH, 3)
-        ).copy()
-        white = np.full((6, 3), rng.uniform(0.85, 1), np.float32)
-        return replace(_gaming(rng, style), body=body, inks=white, clear=rng.uniform(0.3, 1))
-    if kind < 0.33:  # casino dice: sharp edges and flush pips
-        return replace(style, rounding=0.03, ball=1.75, dimple=0, gloss=0.1, painted=1)
-    return style
+    style = _mixed_style(rng, fonts)
+    kinds = (_swirled, _translucent, _casino, _eastern, None)
+    kind = kinds[rng.choice(len(kinds), p=[0.29, 0.1, 0.05, 0.07, 0.49])]
+    return kind(rng, style) if kind else style
 
 
 def _gaming(rng: Generator, style: Style) -> Style:
+    """Round corners and large, hollow pips."""
     return replace(
         style,
-        marks=markings.pips(rng.uniform(0.18, 0.24), rng.uniform(0.43, 0.52)),
-        rounding=rng.uniform(0.12, 0.25),
-        ball=rng.uniform(1.38, 1.55),
+        marks=markings.gaming_pips(rng),
+        rounding=rng.uniform(0.12, 0.3),
+        ball=rng.uniform(1.33, 1.52),
         dimple=rng.uniform(0.4, 1),
-        gloss=rng.uniform(0.4, 1.4),
+        gloss=rng.uniform(0.2, 1.1),
         painted=1,
     )
+
+
+def _swirled(rng: Generator, style: Style) -> Style:
+    """Two plastics stirred together, with veins and pearl, and mostly gilded pips."""
+    base = _any_plastic(rng) if rng.random() < 0.8 else hsv(rng.random(), rng.uniform(0, 0.1), 0.85)
+    other = _any_plastic(rng) if rng.random() < 0.6 else base * rng.uniform(0.1, 0.6)
+    swirl = _stirred(rng, rough(rng, _SWATCH, rng.uniform(8, 30), rng.uniform(1, 3)))
+    body = mix(base, other, (swirl - rng.uniform(-0.2, 1)) * log_uniform(rng, 1, 5))
+    if rng.random() < 0.7:  # where the two were folded over, they lie in thin layers
+        layers = np.sin(_stirred(rng, clouds(rng, _SWATCH, 24, rng.uniform(1, 3))) * rng.uniform(3, 11))
+        vein = other if rng.random() < 0.5 else base * 0.4 + rng.choice([0, 0.6])
+        body = mix(body, vein, (layers - rng.uniform(0, 0.7)) * rng.uniform(0.5, 2))
+    pearl = _stirred(rng, rough(rng, _SWATCH, log_uniform(rng, 3, 12), rng.uniform(1, 4)))
+    body = np.clip(body * np.exp(pearl * rng.uniform(0.03, 0.36))[..., None], 0, 1).astype(np.float32)
+    ink = _gold(rng) if rng.random() < 0.8 else _any_ink(rng, body.mean((0, 1)))
+    inks = np.tile(ink, (6, 1))
+    return replace(
+        _gaming(rng, style),
+        body=body,
+        inks=inks,
+        metallic_ink=rng.uniform(0.1, 0.8),
+        rim=rng.uniform(0, 1),
+        clear=0,
+    )
+
+
+def _translucent(rng: Generator, style: Style) -> Style:
+    """Bright ones, whose far pips rival the near."""
+    hue = rng.random() if rng.random() < 0.65 else rng.uniform(0.08, 0.3)
+    body = _plain(hsv(hue, rng.uniform(0.55, 1), rng.uniform(0.6, 1)))
+    white = np.full((6, 3), rng.uniform(0.85, 1), np.float32)
+    return replace(_gaming(rng, style), body=body, inks=white, clear=rng.uniform(0.4, 1))
+
+
+def _casino(rng: Generator, style: Style) -> Style:
+    """Sharp edges and large, flush pips."""
+    hue = rng.normal(0, 0.02) if rng.random() < 0.5 else rng.random()
+    return replace(
+        style,
+        body=_plain(hsv(hue, rng.uniform(0.7, 1), rng.uniform(0.35, 0.95))),
+        inks=np.full((6, 3), rng.uniform(0.85, 1), np.float32),
+        marks=markings.casino_pips(rng),
+        rounding=0.03,
+        ball=1.75,
+        dimple=0,
+        gloss=rng.uniform(0, 0.4),
+        painted=1,
+        clear=rng.uniform(0, 0.5),
+    )
+
+
+def _eastern(rng: Generator, style: Style) -> Style:
+    """Pale dice in the Chinese and Japanese pattern: deep pips, often red on the one and four, or bare."""
+    hue = rng.uniform(0.06, 0.17) if rng.random() < 0.7 else rng.random()
+    inks = np.tile(hsv(rng.uniform(0.55, 0.7), rng.uniform(0, 1), rng.uniform(0.03, 0.4)), (6, 1))
+    if rng.random() < 0.5:
+        inks[[0, 3]] = hsv(0, rng.uniform(0.7, 1), rng.uniform(0.5, 0.9))
+    return replace(
+        style,
+        body=_plain(hsv(hue, rng.uniform(0, 0.35), rng.uniform(0.6, 0.95))),
+        inks=inks,
+        marks=markings.eastern_pips(rng),
+        dimple=rng.uniform(0.6, 1.4),
+        gloss=rng.uniform(0, 0.6),
+        painted=rng.uniform(0, 0.3) if rng.random() < 0.3 else 1,
+        clear=0,
+    )
+
+
+def _plain(colour: Field) -> Field:
+    return np.broadcast_to(colour, (*_SWATCH, 3)).copy()
 
 
 def _mixed_style(rng: Generator, fonts: Fonts) -> Style:
     body = _any_body(rng)
     ink = _any_ink(rng, body.mean((0, 1)))
     inks = np.tile(ink, (6, 1))
-    has_numerals = rng.random() < 0.25
+    has_numerals = rng.random() < 0.3
     if not has_numerals and rng.random() < 0.12:  # a red one, and often a red four
         inks[[0, 3] if rng.random() < 0.6 else [0]] = hsv(0, rng.uniform(0.7, 1), rng.uniform(0.5, 0.9))
     elif rng.random() < 0.03:
@@ -134,7 +196,7 @@ def _any_plastic(rng: Generator) -> Field:
 
 def _any_body(rng: Generator) -> Field:
     base = _any_plastic(rng)
-    body = np.broadcast_to(base, (*_SWATCH, 3)).copy()
+    body = _plain(base)
     if rng.random() < 0.4:
         return body
     if rng.random() < 0.62:  # two plastics swirled together
@@ -159,7 +221,7 @@ def _stirred(rng: Generator, field: Field) -> Field:
 
 
 def _gold(rng: Generator) -> Field:
-    return hsv(rng.uniform(0.05, 0.15), rng.uniform(0.35, 0.85), rng.uniform(0.6, 1))
+    return hsv(rng.uniform(0.05, 0.14), rng.uniform(0.35, 0.75), rng.uniform(0.65, 0.95))
 
 
 def _any_ink(rng: Generator, body: Field) -> Field:
