@@ -11,6 +11,7 @@ from vision.reading import Doubt, Reason
 SURE = 0.8  # the least mean chance of a face that is taken without asking
 _VETO = 0.3  # any one look that gives the face less than this overrules the rest
 _FAINT = 0.3  # the standing from which a dropped candidate is worth a question
+_ON_A_DIE = 0.5
 # Leans are sines of angles.
 _COCKED = 0.3
 _STEEP = 0.66
@@ -32,7 +33,8 @@ def doubts_about(
 def _reason(die: Sighting, others: Sequence[Sighting], width: int, height: int) -> Reason | None:
     if min(die.x, die.y, width - die.x, height - die.y) < 0.42 * die.size:
         return "cut_off"
-    if any(math.dist((die.x, die.y), (o.x, o.y)) < 0.7 * min(die.size, o.size) for o in others):
+    overlaps = any(math.dist((die.x, die.y), (o.x, o.y)) < 0.7 * min(die.size, o.size) for o in others)
+    if overlaps or die.stacked > _ON_A_DIE:
         return "stacked"
     if die.confidence < SURE or min(look.chances[die.face] for look in die.looks) < _VETO:
         rivals: dict[Reason, float] = {

@@ -17,6 +17,8 @@ CROP_SIDE = 48
 CROP_EDGES = 1.8
 BODY_SIDE = 24
 CLASSES = 8  # not a die, the faces 1 to 6, and a die with no plain face
+# What follows the classes in the net's answer.
+GEOMETRY, ON_A_DIE, BODY = slice(CLASSES, CLASSES + 5), CLASSES + 5, slice(CLASSES + 6, None)
 CONTRAST_FLOOR = 0.02
 
 # Turns in degrees, and zooms. The turns are small because, under a tilted camera, up tells top from side.
@@ -24,8 +26,8 @@ _SECOND_LOOK = (27, 1.0)
 _FURTHER_LOOKS = ((-27, 1.0), (-10, 0.88), (12, 1.14), (0, 1.0))
 _ALL_ROUND = ((90, 0.94), (180, 1.07), (270, 1.0), (60, 1.07), (150, 0.9), (225, 0.94), (305, 1.12))
 _UPRIGHT = 0.4  # the lean up to which a face may be looked at from all round
-_BEYOND_DOUBT = 0.96
-_HOPELESS = 0.12
+LIKELY = 0.9  # a chance that needs no more looks
+_HOPELESS = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +39,7 @@ class Look:
     size: float
     chances: NDArray[Any]  # one for each class
     lean: NDArray[Any]  # where the face points, across and down the picture; zero is straight at the camera
+    stacked: float  # the chance that it lies on another die
     crop: Picture
     body: NDArray[Any]  # logits of which parts of the crop are the top face, less its pips
 
@@ -61,6 +64,10 @@ class Sighting:
         mean: NDArray[Any] = np.mean([look.lean for look in self.looks], 0)
         return mean
 
+    @property
+    def stacked(self) -> float:
+        return sum(look.stacked for look in self.looks) / len(self.looks)
+
     @cached_property
     def face(self) -> int:
         return int(self.chances[1:7].argmax()) + 1
@@ -84,11 +91,11 @@ class Sighting:
 
     @cached_property
     def certain(self) -> bool:
-        return self.standing > 0.9 and self.confidence > 0.9
+        return self.standing > LIKELY and self.confidence > LIKELY
 
 
 def examine(net: Net, pyramid: Pyramid, candidate: Candidate) -> Sighting:
-    """Look at least twice at anything like a die, and more often unless both looks agree beyond doubt."""
+    """Look at least twice at anything like a die, and more often unless both find one answer likely."""
     first = look(net, pyramid, candidate.x, candidate.y, candidate.size)
     glance = Sighting(candidate.x, candidate.y, candidate.size, candidate.score, (first,))
     if glance.standing < _HOPELESS:
@@ -97,10 +104,10 @@ def examine(net: Net, pyramid: Pyramid, candidate: Candidate) -> Sighting:
     second = look(net, pyramid, first.x, first.y, first.size * zoom, turn)
     x, y, size = (first.x + second.x) / 2, (first.y + second.y) / 2, (first.size + second.size) / 2
     looks = [first, second]
-    if np.minimum(first.chances, second.chances).max() < _BEYOND_DOUBT:
+    if np.minimum(first.chances, second.chances).max() < LIKELY:
         looks += [look(net, pyramid, x, y, size * zoom, turn) for turn, zoom in _FURTHER_LOOKS]
     sighting = Sighting(x, y, size, candidate.score, tuple(looks))
-    if sighting.confidence < 0.9 and sighting.standing > 0.4 and math.hypot(*sighting.lean) < _UPRIGHT:
+    if sighting.confidence < LIKELY and sighting.standing > 0.4 and math.hypot(*sighting.lean) < _UPRIGHT:
         looks += [look(net, pyramid, x, y, size * zoom, turn) for turn, zoom in _ALL_ROUND]
         return Sighting(x, y, size, candidate.score, tuple(looks))
     return sighting
@@ -111,22 +118,12 @@ def look(net: Net, pyramid: Pyramid, x: float, y: float, size: float, turn: floa
     cosine, sine = math.cos(math.radians(turn)), math.sin(math.radians(turn))
     turning = np.array([[cosine, -sine], [sine, cosine]])
     level, scale = pyramid.at_least(32 / size)
-    # Cut at twice the size and halved, as in training.
-    axes = turning * (size * scale * CROP_EDGES / (2 * CROP_SIDE))
-    corner = (np.array([x, y]) + 0.5) * scale - 0.5 - axes.sum(1) * (CROP_SIDE - 0.5)
-    large = cv2.warpAffine(
-        level,
-        np.column_stack([axes, corner]),
-        (2 * CROP_SIDE, 2 * CROP_SIDE),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
-    )
-    crop = cv2.resize(large, (CROP_SIDE, CROP_SIDE), interpolation=cv2.INTER_AREA)
+    crop = crop_at(level, (np.array([x, y]) + 0.5) * scale - 0.5, turning * (size * scale * CROP_EDGES))
     values = cv2.dnn.blobFromImage(crop, 1 / 255)
     mean, spread = cv2.meanStdDev(values.ravel())
     # One crop at a time: OpenCV lays the net out afresh whenever the batch's size changes.
     answer = net((values - mean.item()) / (spread.item() + CONTRAST_FLOOR))[0]
-    logits, geometry, body = answer[:CLASSES], answer[CLASSES : CLASSES + 5], answer[CLASSES + 5 :]
+    logits, geometry = answer[:CLASSES], answer[GEOMETRY]
     chances = np.exp(logits - logits.max())
     across, down = turning @ geometry[:2] * size
     return Look(
@@ -135,6 +132,20 @@ def look(net: Net, pyramid: Pyramid, x: float, y: float, size: float, turn: floa
         size=size * math.exp(geometry[2]),
         chances=chances / chances.sum(),
         lean=turning @ geometry[3:],
+        stacked=1 / (1 + math.exp(-answer[ON_A_DIE])),
         crop=crop,
-        body=body.reshape(BODY_SIDE, BODY_SIDE),
+        body=answer[BODY].reshape(BODY_SIDE, BODY_SIDE),
     )
+
+
+def crop_at(picture: Picture, centre: NDArray[Any], sides: NDArray[Any]) -> Picture:
+    """The crop whose sides are the columns of `sides`. It is cut at twice the size, against aliasing."""
+    axes = sides / (2 * CROP_SIDE)
+    large = cv2.warpAffine(
+        picture,
+        np.column_stack([axes, centre - axes.sum(1) * (CROP_SIDE - 0.5)]),
+        (2 * CROP_SIDE, 2 * CROP_SIDE),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    return cv2.resize(large, (CROP_SIDE, CROP_SIDE), interpolation=cv2.INTER_AREA)

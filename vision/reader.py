@@ -5,16 +5,17 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from vision import colour
-from vision.doubts import doubts_about
-from vision.faces import Sighting, examine
+from vision.doubts import SURE, doubts_about
+from vision.faces import LIKELY, Sighting, examine
 from vision.finder import Candidate, Pyramid, find
 from vision.nets import MODELS, Net
 from vision.reading import Die, Picture, Reading
 
-_FIRST_SIDE = 704  # the long side at which a picture is searched first
+_FIRST_SIDE = 640  # the long side at which a picture is searched first
 _COARSER = 3.5
 _SIZE_WHEN_KNOWN = 19
 _SIZES_DIFFER = 1.7  # a doubtful die is no more unlike the certain ones than this
+_DESPITE_ITS_SIZE = 0.7  # the standing from which one that is more unlike them is asked about
 _STRONG = 0.55
 _TOO_SMALL = 15  # the finder starts to miss dice of fewer pixels than this
 
@@ -35,24 +36,33 @@ class Reader:
         else:
             sightings = self._search(pyramid)
         sightings = _sifted(sightings)
-        counted = sorted((s for s in sightings if s.counts), key=lambda s: (s.y, s.x))
+        fitting = [sighting for sighting in sightings if _fits(sighting, sightings)]
+        counted = sorted((s for s in fitting if s.counts), key=lambda s: (s.y, s.x))
         dice, damage_die = colour.grouped([_die(sighting) for sighting in counted])
-        dropped = [sighting for sighting in sightings if not sighting.counts]
+        if damage_die is None:
+            damage_die = _odd_among_the_clear(dice)
+        dropped = [sighting for sighting in fitting if not sighting.counts]
+        dropped += [s for s in sightings if s not in fitting and s.standing > _DESPITE_ITS_SIZE]
         return Reading(dice, damage_die, doubts_about(counted, dropped, pyramid.width, pyramid.height))
 
     def _search(self, pyramid: Pyramid) -> list[Sighting]:
         """Look for dice of any size."""
-        long_side = max(pyramid.width, pyramid.height)
-        first = scale = min(1.5, _FIRST_SIDE / long_side)
+        first = min(1.5, _FIRST_SIDE / max(pyramid.width, pyramid.height))
+        sightings = self._sight(pyramid, self._from_fine_to_coarse(pyramid, first))
+        smallest = min((sighting.size for sighting in sightings if sighting.certain), default=0)
+        further = []
+        if first < 1 and smallest * first < _TOO_SMALL:
+            further += find(self._finder, pyramid, min(1, first * 2))
+        if not smallest:  # before saying that there are no dice, try the scales in between
+            further += self._from_fine_to_coarse(pyramid, first / math.sqrt(_COARSER))
+        return self._sight(pyramid, further, sightings)
+
+    def _from_fine_to_coarse(self, pyramid: Pyramid, scale: float) -> list[Candidate]:
         candidates = []
         while min(pyramid.width, pyramid.height) * scale >= 40:
             candidates += find(self._finder, pyramid, scale)
             scale /= _COARSER
-        sightings = self._sight(pyramid, candidates)
-        smallest = min((sighting.size for sighting in sightings if sighting.certain), default=0)
-        if first < 1 and smallest * first < _TOO_SMALL:
-            sightings = self._sight(pyramid, find(self._finder, pyramid, min(1, first * 2)), sightings)
-        return sightings
+        return candidates
 
     def _sight(
         self, pyramid: Pyramid, candidates: Sequence[Candidate], known: Sequence[Sighting] = ()
@@ -66,8 +76,8 @@ class Reader:
 
 
 def _worth_a_look(candidate: Candidate, sightings: Sequence[Sighting]) -> bool:
-    """Not if a die has been seen there, nor if it is faint and `_sifted` would drop it for its size."""
-    if any(_same(candidate, other) and other.being_a_die > 0.9 for other in sightings):
+    """Not if a die has been seen there, nor if it is faint and would be dropped for its size."""
+    if any(_same(candidate, other) and other.being_a_die > LIKELY for other in sightings):
         return False
     return candidate.score > _STRONG or _fits(candidate, sightings)
 
@@ -78,15 +88,14 @@ def _fits(one: Candidate | Sighting, sightings: Sequence[Sighting]) -> bool:
 
 
 def _sifted(sightings: Sequence[Sighting]) -> list[Sighting]:
-    """One sighting for each place, less those that the certain dice rule out."""
+    """One sighting for each place, less those that a larger or smaller one explains."""
     kept: list[Sighting] = []
     for sighting in sorted(sightings, key=lambda sighting: -sighting.standing):
         if not any(_same(sighting, other) for other in kept):
             kept.append(sighting)
     # Dice in a square tray can pass for one large die, and a large die's pips for small dice.
     kept = [large for large in kept if not any(_belies(small, large) for small in kept)]
-    kept = [small for small in kept if not any(s.counts and _within(small, s) for s in kept)]
-    return [sighting for sighting in kept if _fits(sighting, kept)]
+    return [small for small in kept if not any(s.counts and _within(small, s) for s in kept)]
 
 
 def _same(one: Candidate | Sighting, other: Sighting) -> bool:
@@ -98,13 +107,20 @@ def _belies(small: Sighting, large: Sighting) -> bool:
     """Whether the small one shows that the large one round it is no die. A pip looks like a 1 at most."""
     if not (small.counts and _within(small, large)):
         return False
-    return small.standing > large.standing if large.confidence < 0.9 else small.certain and small.face > 1
+    return small.standing > large.standing if large.confidence < LIKELY else small.certain and small.face > 1
 
 
 def _within(small: Sighting, large: Sighting) -> bool:
     return (
         large.size >= 2 * small.size and math.dist((small.x, small.y), (large.x, large.y)) < 0.9 * large.size
     )
+
+
+def _odd_among_the_clear(dice: Sequence[Die]) -> int | None:
+    """A ghost has a colour of its own, and mustn't hide the odd die. The reading has its doubt about it."""
+    clear = [index for index, die in enumerate(dice) if die.confidence >= SURE]
+    odd = colour.grouped([dice[index] for index in clear])[1] if len(clear) < len(dice) else None
+    return None if odd is None else clear[odd]
 
 
 def _die(sighting: Sighting) -> Die:

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from tests.vision.scenes import FIXTURES, STYLES, die, draw, row
+from vision.faces import BODY_SIDE, CROP_SIDE, Look, Sighting
 from vision.labels import labels_under
 from vision.nets import MODELS, ModelError
 from vision.pictures import load
@@ -84,7 +85,7 @@ FOURTH = die("white", 3, 500, 100)
         (
             [replace(FOURTH, rotation=turned((1, 0, 0), 0.75) @ resting(3))],
             (500, 100),
-            {"cocked", "no_plain_face", "unclear_face", "stacked"},
+            {"cocked", "no_plain_face", "unclear_face", "stacked", "maybe_a_die"},
         ),
         ([replace(FOURTH, x=632)], (600, 100), {"cut_off"}),
         (
@@ -102,14 +103,38 @@ def test_a_die_that_cannot_be_trusted_is_pointed_out(reader, odd, place, reasons
     assert any(doubt.die is not None for doubt in reading.doubts)
 
 
-MISSED = pytest.mark.xfail(reason="a die that is half covered usually goes unnoticed", strict=True)
+MISSED = pytest.mark.xfail(reason="a die more than half covered often goes unnoticed", strict=True)
 
 
 @pytest.mark.parametrize("offset", [0.7, pytest.param(0.4, marks=MISSED)])
 def test_stacked_dice_are_mostly_doubted(reader, offset):
     shifts = 52 * offset * np.exp(1j * np.linspace(0, 2 * np.pi, 12, endpoint=False))
-    above = [replace(die("white", 2, 500 + shift.real, 100 + shift.imag), lift=0.2) for shift in shifts]
+    above = [replace(die("white", 2, 500 + shift.real, 100 + shift.imag), lift=1) for shift in shifts]
     assert sum(not reader.read(draw([*THREE, FOURTH, top])).sure for top in above) > 6
+
+
+def sighting(x, size, chances):
+    """A grey die on the middle line of a picture, as the face reader might report it."""
+    crop, body = np.full((CROP_SIDE, CROP_SIDE, 3), 128, np.uint8), np.zeros((BODY_SIDE, BODY_SIDE))
+    return Sighting(x, 240, size, 0.9, (Look(x, 240, size, np.array(chances), np.zeros(2), 0, crop, body),))
+
+
+@pytest.mark.parametrize(
+    ("chances", "reasons"),
+    [([0.02, 0.8, 0.18, 0, 0, 0, 0, 0], ["maybe_a_die"]), ([0.4, 0.5, 0.1, 0, 0, 0, 0, 0], [])],
+)
+def test_a_likely_die_of_quite_another_size_is_asked_about(reader, monkeypatch, chances, reasons):
+    seen = [sighting(100, 40, [0, 0, 0, 1, 0, 0, 0, 0]), sighting(400, 90, chances)]
+    monkeypatch.setattr(reader, "_search", lambda pyramid: seen)
+    reading = reader.read(draw([]))
+    assert (faces(reading), [doubt.reason for doubt in reading.doubts]) == ([3], reasons)
+
+
+def test_a_doubted_die_does_not_hide_the_odd_one(reader):
+    emblem = with_emblem(np.random.default_rng(0), STYLES["yellow"], 3, Fonts())
+    reading = reader.read(draw([*THREE, replace(FOURTH, style=emblem)]))
+    assert (len(reading.dice), reading.sure) == (4, False)
+    assert reading.dice[reading.damage_die].colour == "red"
 
 
 def test_a_model_that_answers_wrongly_is_refused(tmp_path):

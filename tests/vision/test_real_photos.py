@@ -9,18 +9,18 @@ from vision.scoring import judge
 
 # The margins allow for another processor's rounding, which can tip a die that is near a threshold.
 AT_LEAST = {  # (kind of photo, what is counted): (published, margin)
-    ("overhead", "right"): (1245, 5),
-    ("overhead", "exact"): (151, 3),
+    ("overhead", "right"): (1259, 5),
+    ("overhead", "exact"): (160, 3),
     ("overhead", "odd_found"): (14, 1),
-    ("overhead", "grouped"): (3355, 35),
+    ("overhead", "grouped"): (3358, 35),
     ("overhead", "split"): (147, 5),
-    ("tilted", "right"): (179, 2),
+    ("tilted", "right"): (181, 2),
     ("numerals", "right"): (12, 1),
 }
 AT_MOST = {
-    ("overhead", "ghosts"): (3, 3),
-    ("overhead", "silent"): (1, 1),
-    ("overhead", "asked"): (29, 3),
+    ("overhead", "ghosts"): (2, 3),
+    ("overhead", "silent"): (0, 1),
+    ("overhead", "asked"): (28, 3),
 }
 
 

@@ -3,7 +3,6 @@
 import json
 import math
 import time
-from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -17,12 +16,14 @@ from torch.utils.data import DataLoader
 
 from vision import nets
 from vision.render.markings import Fonts
+from vision.render.noise import Field
 from vision.training.losses import face_loss, finder_loss, recoloured
 from vision.training.nets import FaceNet, FinderNet
 from vision.training.optimiser import Optimiser
 from vision.training.photos import HELD_OUT, Photo, labelled_photos
-from vision.training.rows import COLUMNS, ROWS, SIDE
+from vision.training.rows import COLUMNS
 from vision.training.scenes import Materials, SceneMaker
+from vision.training.store import Store
 
 BACKDROPS = (  # from scikit-image's sample pictures
     *("astronaut.png", "brick.png", "camera.png", "chelsea.png", "coffee.png", "coins.png"),
@@ -37,6 +38,10 @@ BACKDROPS = (  # from scikit-image's sample pictures
     ),
 )
 _CHUNK = 64
+_ROOM = 6_000  # scenes, of 147 kB each
+_CROPS_PER_SCENE = 24
+_SHARES = 3  # a step's crops go through in shares, which fit a processor's cache
+_CHECKPOINT = 250
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -56,19 +61,26 @@ class Chunks:
         return np.stack(scenes), np.stack(tables)
 
 
-def batches(chunks: Any, workers: int, steps: int, batch: int, device: str) -> Iterator[tuple[Any, Any]]:
-    """Batches from a store that grows at an even pace, so that rendering runs beside training."""
-    total = len(chunks) * _CHUNK
-    scenes = torch.empty(total, SIDE, SIDE, 4, dtype=torch.uint8, device=device)
-    tables = torch.empty(total, ROWS, COLUMNS, device=device)
-    rendered, stored = iter(DataLoader(chunks, batch_size=None, num_workers=workers)), 0
-    for step in range(steps):
-        while stored < min(total, batch * 8 + total * step / (steps * 0.9)):
-            scenes[stored : stored + _CHUNK], tables[stored : stored + _CHUNK] = next(rendered)
-            stored += _CHUNK
-        # Newer scenes are drawn more often, or the first would be seen far more than the last.
-        chosen = (torch.rand(batch, device=device) ** 0.5 * stored).long().clamp(max=stored - 1)
-        yield recoloured(scenes[chosen]), tables[chosen]
+def learn(both: Any, store: Store, batch: int, device: str) -> Any:
+    """Work out one step's gradients. Returns the finder's loss, the face reader's, and its mean error."""
+
+    def sent(array: Field) -> Any:
+        return torch.from_numpy(array).to(device)
+
+    places, scenes, tables = store.scenes(batch)
+    finding, false_finds = finder_loss(both["finder"], recoloured(sent(scenes)), sent(tables))
+    finding.backward()
+    store.add_false_finds(places, false_finds.cpu().numpy())
+    figures = np.array([finding.item(), 0, 0])
+    for _ in range(_SHARES):
+        crops = store.crops(batch * _CROPS_PER_SCENE // _SHARES)
+        reading, errors = face_loss(
+            both["faces"], recoloured(sent(crops.pictures)), sent(crops.rows), sent(crops.geometry)
+        )
+        (reading / _SHARES).backward()
+        store.mark(crops, errors.cpu().numpy())
+        figures[1:] += reading.item() / _SHARES, errors.mean().item() / _SHARES
+    return figures
 
 
 def export(both: Any, out: Path) -> None:
@@ -90,13 +102,14 @@ def export(both: Any, out: Path) -> None:
 @click.option("--photos", type=_FOLDER, help="Labelled real photos to learn from.")
 @click.option("--fonts", type=_FOLDER, help="Typefaces for numerals.")
 @click.option("--symbols", type=click.Path(exists=True, path_type=Path), help="A typeface of pictographs.")
+@click.option("--props", type=_FOLDER, help="Square PNG cut-outs of things that aren't dice.")
 @click.option("--start", type=click.Path(exists=True, path_type=Path), help="A weights.pt to go on from.")
 @click.option("--seed", default=1, show_default=True)
+@click.option("--scenes", default=50_000, show_default=True, help="How many to render in all.")
+@click.option("--steps", default=8_000, show_default=True)
 @click.option(
-    "--scenes", default=100_000, show_default=True, help="Each takes 147 kB of the device's memory."
+    "--batch", default=8, show_default=True, help=f"Scenes a step, with {_CROPS_PER_SCENE} crops for each."
 )
-@click.option("--steps", default=10_000, show_default=True)
-@click.option("--batch", default=160, show_default=True)
 @click.option("--rate", default=3e-3, show_default=True, help="The peak learning rate.")
 @click.option("--workers", default=1, show_default=True, help="Processes that render.")
 def train(
@@ -104,6 +117,7 @@ def train(
     photos: Path | None,
     fonts: Path | None,
     symbols: Path | None,
+    props: Path | None,
     start: Path | None,
     seed: int,
     scenes: int,
@@ -123,11 +137,14 @@ def train(
     materials = Materials(
         photos=labelled_photos(photos, lambda source: source not in HELD_OUT) if photos else (),
         backdrops=[Photo(cv2.imread(str(files("skimage") / "data" / name)), no_dice) for name in BACKDROPS],
+        props=[cv2.imread(str(path), cv2.IMREAD_UNCHANGED) for path in sorted(props.glob("*.png"))]
+        if props
+        else (),
         fonts=Fonts(sorted(fonts.rglob("*.[ot]tf")) if fonts else (), symbols),
     )
     both = torch.nn.ModuleDict({"finder": FinderNet(), "faces": FaceNet()})
     if start:
-        both.load_state_dict(torch.load(start, map_location="cpu"))
+        both.load_state_dict(torch.load(start, map_location="cpu", weights_only=True))
     both.to(device, memory_format=torch.channels_last)
     optimiser = Optimiser(both)
     # The running mean of the weights is what is saved, so every checkpoint is fit to use.
@@ -135,17 +152,19 @@ def train(
     out.mkdir(parents=True, exist_ok=True)
     began = time.monotonic()
     chunks = Chunks(materials, seed, math.ceil(scenes / _CHUNK))
-    for step, (pictures, tables) in enumerate(batches(chunks, workers, steps, batch, device), 1):
-        with torch.autocast(device, torch.bfloat16, enabled=device == "cuda"):
-            finding, false_finds = finder_loss(both["finder"], pictures, tables)
-            reading, right = face_loss(both["faces"], pictures, tables, false_finds)
+    rendered = iter(DataLoader(chunks, batch_size=None, num_workers=workers))
+    store, figures = Store(np.random.default_rng(seed), _ROOM), []
+    for step in range(1, steps + 1):
+        # Rendering keeps pace with training.
+        while store.added < min(scenes, batch * 100 + scenes * step / steps):
+            store.add(*(array.numpy() for array in next(rendered)))
         both.zero_grad()
-        (finding + reading).backward()
+        figures.append(learn(both, store, batch, device))
         optimiser.step(rate * min(step / 50, 1, (1.01 - step / steps) / 0.7))
         mean.update_parameters(both)
-        if step % 250 == 0 or step == steps:
-            figures = f"finder {finding.item():.3f}, faces {reading.item():.3f}, right {right.item():.1%}"
-            click.echo(f"step {step}, {time.monotonic() - began:.0f} s: {figures}")
+        if step % _CHECKPOINT == 0 or step == steps:
+            losses = "finder {:.3f}, faces {:.3f}, error {:.1%}".format(*np.mean(figures[-_CHECKPOINT:], 0))
+            click.echo(f"step {step}, {time.monotonic() - began:.0f} s: {losses}")
             torch.save(mean.module.state_dict(), out / "weights.pt")
     export(mean.module, out)
 

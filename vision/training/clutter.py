@@ -50,6 +50,21 @@ def finger(rng: Generator, picture: Picture, size: float) -> Field:
     return cover
 
 
+def lay(rng: Generator, picture: Picture, size: float, prop: Picture) -> None:
+    """Lay the cut-out of some object on the picture, with its shadow."""
+    scale = size * log_uniform(rng, 1, 5) / len(prop)
+    small = cv2.resize(prop, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    middle = np.array(small.shape[1::-1]) / 2
+    move = cv2.getRotationMatrix2D(_point(middle), rng.uniform(0, 360), 1)
+    move[:, 2] += _anywhere(rng, picture) - middle
+    placed = cv2.warpAffine(small, move, picture.shape[1::-1])
+    cover = placed[..., 3] / np.float32(255)
+    move = np.column_stack([np.eye(2), rng.normal(0, size * 0.1, 2)])
+    shadow = cv2.blur(cv2.warpAffine(cover, move, picture.shape[1::-1]), (5, 5)) * rng.uniform(0, 0.6)
+    paint = placed[..., rng.permutation(3)] * np.float32(rng.uniform(0.4, 1))
+    picture[:] = mix(picture * (1 - shadow[..., None]), paint, cover)
+
+
 def _point(place: Field) -> tuple[int, int]:
     return int(place[0]), int(place[1])
 
@@ -209,8 +224,9 @@ def _gadget(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None
         box[40 - half : 40 + half, left : left + length] = 1
         if rng.random() < 0.3:
             detail[:, :: rng.integers(5, 14)] = 1
+        hole, high = left + int(length * rng.uniform(0.3, 0.7)), int(rng.integers(6, 13))
         for row in rng.choice([20, 34, 48], rng.integers(3), replace=False):
-            detail[row : row + rng.integers(6, 13), left + length // 2 : left + length // 2 + 10] = 1
+            cv2.rectangle(detail, (hole, int(row), 10, high), (1,), int(rng.choice([-1, 2])))
         paint = any_colour(rng)
         shadow = cv2.blur(np.roll(box, rng.integers(-5, 6), 0), (7, 7)) * 0.6
         layers += [

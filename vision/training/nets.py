@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from vision.faces import BODY_SIDE, CLASSES, CROP_SIDE
+from vision.faces import BODY, BODY_SIDE, CROP_SIDE
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Module:
@@ -51,21 +51,23 @@ class FinderNet(nn.Module):
 
 
 class FaceNet(nn.Module):
-    """For a crop: class logits, the centre's offset, the log size, the lean, and the top face's body."""
+    """For a crop: class logits, offset, log size, lean, whether it lies on a die, and the top face's body."""
 
     def __init__(self) -> None:
         super().__init__()
         self.fine = nn.Sequential(_conv(3, 24, 2), _conv(24, 24), _conv(24, 48, 2), _Residual(48))
         self.body = nn.ConvTranspose2d(48, 1, 2, 2)
-        self.coarse = nn.Sequential(_conv(48, 80, 2), _Residual(80), _conv(80, 112, 2), _conv(112, 128))
+        self.coarse = nn.Sequential(
+            _conv(48, 80, 2), _Residual(80), _Residual(80), _conv(80, 112, 2), _conv(112, 128)
+        )
         self.head = nn.Sequential(
             nn.Conv2d(128, 128, CROP_SIDE // 16),
             nn.BatchNorm2d(128),
             nn.ReLU(),
-            nn.Conv2d(128, CLASSES + 5, 1),
+            nn.Conv2d(128, BODY.start, 1),
         )
 
     def forward(self, x: Tensor) -> Any:
         fine = self.fine(x)
-        answers = self.head(self.coarse(fine)).reshape(-1, CLASSES + 5)
+        answers = self.head(self.coarse(fine)).reshape(-1, BODY.start)
         return torch.cat([answers, self.body(fine).reshape(-1, BODY_SIDE**2)], 1)

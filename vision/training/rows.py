@@ -5,9 +5,9 @@ row for each thing in it.
 """
 
 SIDE = 192
-ROWS = 16
-X, Y, SIZE, KIND, LEAN_X, LEAN_Y, RENDERED = range(7)
-COLUMNS = 7
+ROWS = 20
+X, Y, SIZE, KIND, LEAN_X, LEAN_Y, RENDERED, STACKED = range(8)
+COLUMNS = 8
 
 # KIND is a face from 1 to 6, or one of these. Unused rows have a SIZE of 0.
 NOT_A_DIE = 0
@@ -15,3 +15,4 @@ NO_PLAIN_FACE = 7
 UNJUDGED = -1  # a die for the finder, but too borderline to teach the face reader
 
 SMALLEST, LARGEST = 11, 66  # the die sizes that the finder learns, in pixels
+FALSE_FINDS = 3  # further rows, for what the finder took for dice

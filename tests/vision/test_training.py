@@ -1,0 +1,75 @@
+"""The parts of training that need no PyTorch: labelled scenes, and the crops cut from them."""
+
+import cv2
+import numpy as np
+import pytest
+
+from vision.faces import CROP_EDGES, CROP_SIDE
+from vision.training.rows import COLUMNS, FALSE_FINDS, KIND, ROWS, SIDE, SIZE, STACKED, UNJUDGED, X, Y
+from vision.training.scenes import Materials, SceneMaker
+from vision.training.store import Store
+
+
+def scenes(seed, count):
+    prop = np.full((32, 32, 4), 255, np.uint8)
+    maker = SceneMaker(np.random.default_rng(seed), Materials(props=[prop]))
+    return [np.stack(part) for part in zip(*(maker.make() for _ in range(count)), strict=True)]
+
+
+def spots(*kinds):
+    """A scene for each kind, with one white spot labelled as that."""
+    pictures = np.zeros((len(kinds), SIDE, SIDE, 4), np.uint8)
+    tables = np.zeros((len(kinds), ROWS, COLUMNS), np.float32)
+    for picture, table, kind in zip(pictures, tables, kinds, strict=True):
+        cv2.circle(picture, (70, 110), 4, (255,) * 4, -1)
+        table[0, [X, Y, SIZE, KIND]] = 70, 110, 30, kind
+    return pictures, tables
+
+
+def store_of(*kinds, room=4):
+    store = Store(np.random.default_rng(0), room)
+    store.add(*spots(*kinds))
+    return store
+
+
+def test_a_seed_gives_the_same_scenes():
+    first, again, other = (scenes(seed, 3)[0] for seed in (1, 1, 2))
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+def test_scenes_hold_every_kind():
+    rows = scenes(1, 40)[1].reshape(-1, COLUMNS)
+    assert set(rows[rows[:, SIZE] > 0, KIND]) == set(range(UNJUDGED, 8))
+    assert set(rows[:, STACKED]) == {0, 1}
+
+
+def test_a_crops_geometry_leads_back_to_its_die():
+    crops = store_of(3).crops(20)
+    for picture, (across, down, log_size, *_) in zip(crops.pictures, crops.geometry, strict=True):
+        spot = cv2.moments(picture[..., 0])
+        centre = (CROP_SIDE - 1) / 2 + np.array([across, down]) * CROP_SIDE / CROP_EDGES
+        assert [spot["m10"] / spot["m00"], spot["m01"] / spot["m00"]] == pytest.approx(centre, abs=0.2)
+        scale = CROP_SIDE / CROP_EDGES / 30 * np.exp(log_size)
+        assert spot["m00"] == pytest.approx(spots(3)[0][0, ..., 0].sum() * scale**2, rel=0.05)
+
+
+def test_unjudged_dice_and_replaced_scenes_give_no_crops():
+    store = store_of(1, 2, UNJUDGED, room=3)
+    store.add(*spots(4))
+    assert set(store.crops(50).rows[:, KIND]) == {2, 4}
+
+
+def test_false_finds_come_back_as_crops_of_no_die():
+    store, rows = store_of(5), np.zeros((1, FALSE_FINDS, COLUMNS))
+    rows[0, 0, [X, Y, SIZE]] = 20, 20, 25
+    store.add_false_finds(np.array([0]), rows)
+    assert set(store.crops(50).rows[:, KIND]) == {0, 5}
+
+
+def test_a_misread_die_comes_back_more_often_but_not_alone():
+    store = store_of(1, 2)
+    for _ in range(3):
+        crops = store.crops(20)
+        store.mark(crops, crops.rows[:, KIND] - 1)
+    assert 0.7 < (store.crops(400).rows[:, KIND] == 2).mean() < 0.9
