@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from vision.colour import alike
+from vision.doubts import SURE
 from vision.reading import Die
 from vision.tracking.throw import Kind
 from vision.tracking.trail import Passage, Spot
@@ -71,7 +72,7 @@ def account_for(earlier: Sequence[Earlier], present: Sequence[Present], was_away
 
 def _undisturbed(a: Earlier, b: Present) -> bool:
     """The same die, even if its face now reads otherwise, unless a hand can have turned it over."""
-    turned = b.arrival.hidden and a.die.face != b.die.face and min(a.die.confidence, b.die.confidence) > 0.9
+    turned = b.arrival.hidden and a.die.face != b.die.face and min(a.die.confidence, b.die.confidence) >= SURE
     return _apart(a, b) <= IN_PLACE and not b.arrival.vacant and not turned
 
 
