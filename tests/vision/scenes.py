@@ -34,9 +34,9 @@ def row(*dice):
     return [die(colour, face, 130 + 130 * n, 120 + 80 * n) for n, (colour, face) in enumerate(dice)]
 
 
-def draw(dice, floor=(30, 92, 64), width=WIDTH, height=HEIGHT):
+def draw(dice, floor=(30, 92, 64), width=WIDTH, height=HEIGHT, light=None):
     backdrop = felt(np.random.default_rng(0), width, height, floor)
-    picture = draw_dice(backdrop, dice, View((width / 2, height / 2), 1.5 * width), Light())
+    picture = draw_dice(backdrop, dice, View((width / 2, height / 2), 1.5 * width), light or Light())
     return cv2.GaussianBlur(picture, (0, 0), 0.6)
 
 

@@ -1,12 +1,33 @@
 """The parts of training that need no PyTorch: labelled scenes, and the crops cut from them."""
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
 
+from tests.vision.scenes import die
 from vision.faces import CROP_EDGES, CROP_SIDE
-from vision.training.rows import COLUMNS, FALSE_FINDS, KIND, ROWS, SIDE, SIZE, STACKED, UNJUDGED, X, Y
+from vision.render.scene import View, draw_die
+from vision.render.shapes import resting, turned
+from vision.render.solid import Light
+from vision.training.arrangement import Lying, top_of
+from vision.training.rows import (
+    COLUMNS,
+    FALSE_FINDS,
+    KIND,
+    LEAN_Y,
+    NO_PLAIN_FACE,
+    ROWS,
+    SIDE,
+    SIZE,
+    STACKED,
+    UNJUDGED,
+    X,
+    Y,
+)
 from vision.training.scenes import Materials, SceneMaker
+from vision.training.showing import Showing
 from vision.training.store import Store
 
 
@@ -42,6 +63,35 @@ def test_scenes_hold_every_kind():
     rows = scenes(1, 40)[1].reshape(-1, COLUMNS)
     assert set(rows[rows[:, SIZE] > 0, KIND]) == set(range(UNJUDGED, 8))
     assert set(rows[:, STACKED]) == {0, 1}
+
+
+@pytest.mark.parametrize(("degrees", "face"), [(40, 1), (55, 4), (-30, 1), (-60, 3)])
+def test_a_cocked_dies_top_is_the_face_that_shows_most(degrees, face):
+    tipped = replace(die("white", 1, 96, 96), rotation=turned((0, 1, 0), np.radians(degrees)) @ resting(1))
+    assert top_of(Lying(tipped, 1), View())[0] == face
+
+
+@pytest.mark.parametrize(("shift", "kinds"), [(2, [None, UNJUDGED]), (20, [NO_PLAIN_FACE, 4])])
+def test_a_stack_is_judged_by_how_much_of_the_lower_die_shows(shift, kinds):
+    lower, upper = die("white", 3, 96, 96, 36, 0), replace(die("red", 4, 96 + shift, 96, 36, 0), lift=1)
+    picture, showing = np.zeros((SIDE, SIDE, 3), np.uint8), Showing()
+    for each in (lower, upper):
+        showing.add(each, *draw_die(picture, each, View(), Light()))
+    rows = [showing.row(lying, View()) for lying in (Lying(lower, 3), Lying(upper, 4, under=lower))]
+    assert [None if row is None else row[KIND] for row in rows] == kinds
+
+
+def test_a_false_find_beside_a_steep_die_is_not_turned_upside_down():
+    pictures, tables = spots(5)
+    tables[0, 0, LEAN_Y] = -0.7
+    store, rows = Store(np.random.default_rng(0), 1), np.zeros((1, FALSE_FINDS, COLUMNS))
+    rows[0, 0, [X, Y, SIZE]] = 70, 125, 30
+    store.add(pictures, tables)
+    store.add_false_finds(np.array([0]), rows)
+    crops = store.crops(60)
+    below = crops.pictures[crops.rows[:, KIND] == 0]
+    assert below[:, : CROP_SIDE // 2].any()
+    assert not below[:, CROP_SIDE // 2 :].any()
 
 
 def test_a_crops_geometry_leads_back_to_its_die():

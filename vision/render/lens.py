@@ -17,8 +17,9 @@ def any_light(rng: Generator) -> Light:
         warmth, power = rng.normal(0, 0.1), share * (1.1 - ambient) * min(np.hypot(1, slant), 1.8)
         direction = (slant * np.cos(bearing), slant * np.sin(bearing), -1.0)
         lamps.append(Lamp(direction, (power * (1 - warmth), power, power * (1 + warmth))))
-    shadow, softness = max(0, rng.uniform(-0.1, 0.75)), log_uniform(rng, 0.02, 0.3)
-    return Light(tuple(lamps), ambient, shadow, softness, falloff=rng.uniform(-0.1, 0.4))
+    shadow, softness = max(0, rng.uniform(-0.1, 0.85)), log_uniform(rng, 0.02, 0.3)
+    glare = rng.uniform(0.1, 0.65) * (rng.random() < 0.07)
+    return Light(tuple(lamps), ambient, shadow, softness, rng.uniform(-0.1, 0.4), glare)
 
 
 def photographed(rng: Generator, picture: Picture, die_size: float) -> Picture:
@@ -54,7 +55,7 @@ def _lit(rng: Generator, picture: Picture) -> Picture:
     if rng.random() < 0.25:  # the shadow of a hand, a wall or a window frame
         edge = np.clip(clouds(rng, shape, rng.uniform(50, 160)) * log_uniform(rng, 2, 30), 0, 1)
         light *= 1 - edge * rng.uniform(0.2, 0.7)
-    exposure = np.exp(rng.normal(0.04, 0.2)) * rng.choice([1, 0.4, 1.7], p=[0.85, 0.08, 0.07])
+    exposure = np.exp(rng.normal(0.04, 0.2)) * rng.choice([1, 0.4, 0.22, 1.7], p=[0.8, 0.08, 0.05, 0.07])
     cast = np.exp(rng.normal(0, 0.12) * np.array([-1, 0, 1]) + rng.normal(0, 0.04, 3)) * exposure
     image: Picture = cv2.merge([picture[..., k] * light * np.float32(cast[k]) for k in range(3)])
     if rng.random() < 0.2:  # bloom

@@ -92,21 +92,25 @@ def draw_shadow(picture: Picture, die: Placed, view: View, light: Light) -> None
     towards = np.array(light.lamps[0].direction)
     slant = np.clip(towards[:2] / towards[2], -1.3, 1.3)
     frame = view.at(die.x, die.y)
-    shade = np.ones((cells, cells), np.float32)
+    shade = np.ones((cells, cells, 3), np.float32)
+    # A translucent die takes its own colour out of the light far less than the rest.
+    stained = light.shadow + die.style.clear * (0.9 - light.shadow - die.style.body[0, 0] * 0.7) * (
+        light.shadow > 0.3
+    )
     for outline, darkness, blur in (
-        (corners[:, :2] + heights * slant, light.shadow, light.softness + die.lift * 0.1),
+        (corners[:, :2] + heights * slant, stained, light.softness + die.lift * 0.1),
         (corners[:, :2], light.shadow / (1 + 4 * die.lift), 0.12),
     ):
         points = (outline @ frame[:2, :2].T / 2 / reach + 1) * cells / 2 - 0.5
         blocked = np.zeros((cells, cells), np.uint8)
         cv2.fillConvexPoly(blocked, cv2.convexHull((points * 16).astype(np.int32)), (255,), cv2.LINE_AA, 4)
         soft = cv2.GaussianBlur(blocked.astype(np.float32), (0, 0), max(0.3, blur * cells / 2 / reach))
-        shade *= 1 - soft * (darkness / 255)
+        shade *= 1 - soft[..., None] * (darkness / 255)
     side = 2 * round(die.size * reach) + 1
     x, y = np.rint(np.array([die.x, die.y]) - (frame @ UP)[:2] * die.size).astype(int)
     there, here = _overlap(picture, x, y, side)
     if picture[there].size:
-        enlarged = cv2.resize(cv2.merge([shade] * 3), (side, side))[here]
+        enlarged = cv2.resize(shade, (side, side))[here]
         picture[there] = cv2.multiply(picture[there], enlarged, dtype=cv2.CV_8U)
 
 

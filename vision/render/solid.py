@@ -28,6 +28,7 @@ class Light:
     shadow: float = 0.45  # how dark
     softness: float = 0.1  # the shadow's blur, in die edges
     falloff: float = 0.32  # how much less of the ambient light reaches a die's sides
+    glare: float = 0  # a window or a ceiling light, mirrored in top faces
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +88,9 @@ def cast(
         halfway = unit(towards - ray)
         facing = np.minimum(halfway @ normals + 0.012 * ((towards + ray) @ points), 1)
         glints += tint * (np.exp((facing - 1) * style.polish) * (0.35 + (1 - skyward**8) * 1.3))
-    colour = albedo * lit + glints * sheen
+    colour = (
+        albedo * lit + glints * sheen + light.glare * skyward**16 * (1 - ink * min(0.4 + style.dimple, 1))
+    )
 
     layers = np.zeros((fine * fine, 6), np.float32)
     layers[hit] = (np.vstack([np.minimum(colour, 1.5), np.ones_like(ink), on_top, ink]) * cover).T

@@ -51,7 +51,14 @@ def any_style(rng: Generator, fonts: Fonts) -> Style:
     style = _mixed_style(rng, fonts)
     kinds = (_swirled, _translucent, _casino, _eastern, None)
     kind = kinds[rng.choice(len(kinds), p=[0.29, 0.1, 0.05, 0.07, 0.49])]
-    return kind(rng, style) if kind else style
+    style = kind(rng, style) if kind else style
+    return _dimmed(rng, style) if rng.random() < 0.07 else style
+
+
+def _dimmed(rng: Generator, style: Style) -> Style:
+    """Pips that are worn, or so deep that a low lamp doesn't reach them."""
+    worn = style.inks + (style.body.mean((0, 1)) - style.inks) * rng.uniform(0.1, 0.5)
+    return replace(style, inks=worn * rng.uniform(0.6, 1))
 
 
 def _gaming(rng: Generator, style: Style) -> Style:

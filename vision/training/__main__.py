@@ -17,7 +17,7 @@ from torch.utils.data import DataLoader
 from vision import nets
 from vision.render.markings import Fonts
 from vision.render.noise import Field
-from vision.training.losses import face_loss, finder_loss, recoloured
+from vision.training.losses import face_loss, finder_loss, recoloured, shrunk
 from vision.training.nets import FaceNet, FinderNet
 from vision.training.optimiser import Optimiser
 from vision.training.photos import HELD_OUT, Photo, labelled_photos
@@ -71,6 +71,8 @@ def learn(both: Any, store: Store, batch: int, device: str) -> Any:
     finding, false_finds = finder_loss(both["finder"], recoloured(sent(scenes)), sent(tables))
     finding.backward()
     store.add_false_finds(places, false_finds.cpu().numpy())
+    _, scenes, tables = store.scenes(batch * 3 // 2)
+    finder_loss(both["finder"], *shrunk(recoloured(sent(scenes)), sent(tables)))[0].backward()
     figures = np.array([finding.item(), 0, 0])
     for _ in range(_SHARES):
         crops = store.crops(batch * _CROPS_PER_SCENE // _SHARES)

@@ -8,8 +8,10 @@ from numpy.random import Generator
 
 from vision.reading import Picture
 from vision.render import markings
+from vision.render.backdrop import any_surface
 from vision.render.markings import Fonts
 from vision.render.noise import Field, any_colour, clouds, hsv, log_uniform, mix
+from vision.render.scene import Placed
 
 
 def scatter(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None:
@@ -63,6 +65,20 @@ def lay(rng: Generator, picture: Picture, size: float, prop: Picture) -> None:
     shadow = cv2.blur(cv2.warpAffine(cover, move, picture.shape[1::-1]), (5, 5)) * rng.uniform(0, 0.6)
     paint = placed[..., rng.permutation(3)] * np.float32(rng.uniform(0.4, 1))
     picture[:] = mix(picture * (1 - shadow[..., None]), paint, cover)
+
+
+def lay_under(rng: Generator, picture: Picture, die: Placed, fonts: Fonts) -> None:
+    """Lay a coaster, a card or a grille where this die will be, which mustn't pass for a second die."""
+    side = round(min(die.size, len(picture) / 3) * rng.uniform(1.35, 3))
+    thing = cv2.resize(any_surface(rng, 96), (side, side), interpolation=cv2.INTER_AREA)
+    for draw in rng.choice(3, rng.integers(3)):
+        (_grille, _grille, scatter)[draw](rng, thing, side * rng.uniform(0.3, 0.8), fonts)
+    cover = np.full((side, side), 0 if rng.random() < 0.5 else 255, np.uint8)  # round or square
+    cv2.circle(cover, (side // 2, side // 2), side // 2, (255,), -1, cv2.LINE_AA)
+    move = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), 1)
+    move[:, 2] += np.array([die.x, die.y]) + rng.normal(0, 0.2, 2) * die.size - side / 2
+    placed = cv2.warpAffine(np.dstack([thing, cover]), move, picture.shape[1::-1])
+    picture[:] = mix(picture, placed[..., :3].astype(np.float32), placed[..., 3] / np.float32(255))
 
 
 def _point(place: Field) -> tuple[int, int]:

@@ -13,6 +13,7 @@ from vision.training.rows import (
     FALSE_FINDS,
     KIND,
     LARGEST,
+    NO_PLAIN_FACE,
     NOT_A_DIE,
     RENDERED,
     SIDE,
@@ -47,10 +48,19 @@ def recoloured(scenes: Tensor) -> Any:
     return torch.cat([pictures.unflatten(1, scenes.shape[1:3]), scenes[..., 3:] / 255], 3).permute(0, 3, 1, 2)
 
 
+def shrunk(pictures: Tensor, tables: Tensor) -> tuple[Any, Any]:
+    """Scenes made smaller, and so sharper, as the finder's pictures mostly are."""
+    side = 16 * int(torch.randint(7, 10, ()))
+    tables = tables.clone()
+    tables[..., X : Y + 1] = (tables[..., X : Y + 1] + 0.5) * side / SIDE - 0.5
+    tables[..., SIZE] *= side / SIDE
+    return functional.interpolate(pictures, side, mode="bilinear"), tables
+
+
 def finder_loss(net: nn.Module, pictures: Tensor, tables: Tensor) -> tuple[Any, Any]:
     """The loss, and table rows for the finder's most convincing false finds in each scene."""
-    found = functional.pixel_shuffle(net(pictures[:, :3]).float(), 2).flatten(2)
-    cells = SIDE // CELL
+    found = functional.pixel_shuffle(net(pictures[:, :3]), 2).flatten(2)
+    cells = pictures.shape[2] // CELL
     axis = (torch.arange(cells, device=pictures.device) + 0.5) * CELL - 0.5
     grid = torch.stack([axis.repeat(cells), axis.repeat_interleave(cells)])
     size, kind = tables[..., SIZE], tables[..., KIND]
@@ -87,7 +97,8 @@ def finder_loss(net: nn.Module, pictures: Tensor, tables: Tensor) -> tuple[Any, 
             ..., None
         ].clamp(min=1)
         fits = is_die[..., None] & (sizes[:, None] > size[..., None] * 0.4)
-        false = peaks & ~(fits & (apart < 0.5)).any(1)
+        reach = torch.where(kind == NO_PLAIN_FACE, 0.9, 0.5)  # either face of a cocked die will do
+        false = peaks & ~(fits & (apart < reach[..., None])).any(1)
         scores, worst = torch.where(false, found[:, 0], -99).topk(FALSE_FINDS)
         rows = tables.new_zeros(len(tables), FALSE_FINDS, COLUMNS)
         rows[..., X], rows[..., Y] = places[:, 0].gather(1, worst), places[:, 1].gather(1, worst)
@@ -98,7 +109,7 @@ def finder_loss(net: nn.Module, pictures: Tensor, tables: Tensor) -> tuple[Any, 
 def face_loss(net: nn.Module, crops: Tensor, rows: Tensor, geometry: Tensor) -> tuple[Any, Any]:
     """The loss, and how far from right, between 0 and 1, the net was about each crop."""
     spread, mean = torch.std_mean(crops[:, :3].contiguous(), (1, 2, 3), keepdim=True)
-    answers = net((crops[:, :3] - mean) / (spread + CONTRAST_FLOOR)).float()
+    answers = net((crops[:, :3] - mean) / (spread + CONTRAST_FLOOR))
     kind, bodies = (
         rows[:, KIND].long(),
         functional.avg_pool2d(crops[:, 3:], CROP_SIDE // BODY_SIDE).flatten(1),

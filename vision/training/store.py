@@ -70,7 +70,9 @@ class Store:
         places = totals.searchsorted(rng.uniform(0, totals[-1], count), side="right")
         rows = self._tables.reshape(-1, COLUMNS)[places]
         lean = rows[:, [LEAN_X, LEAN_Y]]
-        is_steep = (np.hypot(*lean.T) > 0.55) & (rows[:, LEAN_Y] < -0.35)  # then up tells top from side
+        # Where a die is seen steeply, only up tells its top from a side, which may be among the false finds.
+        scenes = places // self._weights.shape[1]
+        is_steep = np.hypot(self._tables[scenes, :, LEAN_X], self._tables[scenes, :, LEAN_Y]).max(1) > 0.55
         turn = rng.uniform(-1, 1, count) * np.where(is_steep, 0.5, math.pi)
         turning = np.stack([np.cos(turn), -np.sin(turn), np.sin(turn), np.cos(turn)], 1).reshape(-1, 2, 2)
         zoom, shift = normal(0.12), normal(0.06, 2) * (rows[:, [KIND]] != NOT_A_DIE)
@@ -78,8 +80,8 @@ class Store:
         axes = turning * squeeze[..., None] * (rows[:, SIZE] * np.exp(zoom))[:, None, None]
         centres = rows[:, [X, Y]] - (axes * shift[:, None]).sum(2)
         pictures = [
-            crop_at(self._scenes[place // self._weights.shape[1]], centre, own * CROP_EDGES)
-            for place, centre, own in zip(places, centres, axes, strict=True)
+            crop_at(self._scenes[scene], centre, own * CROP_EDGES)
+            for scene, centre, own in zip(scenes, centres, axes, strict=True)
         ]
         geometry = np.column_stack([shift, -zoom, (turning * lean[..., None]).sum(1)])
         return Crops(places, np.stack(pictures), rows, geometry.astype(np.float32))
