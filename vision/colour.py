@@ -5,16 +5,23 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
-from vision.faces import BODY_SIDE, CROP_EDGES, Look
-from vision.reading import Die, Rgb
+from vision.doubts import SURE
+from vision.faces import BODY_SIDE, CROP_EDGES, CROP_SIDE, Look
+from vision.reading import Die, Picture, Rgb
 
 _AXIS = (np.arange(BODY_SIDE) + 0.5 - BODY_SIDE / 2) * CROP_EDGES / BODY_SIDE
 _REACH = np.hypot(_AXIS[:, None], _AXIS).ravel()  # from the crop's centre, in edges
-_BURNT_OUT = 250
+_RAYS = np.outer(np.exp(2j * np.pi * np.arange(16) / 16), np.linspace(0.4, 0.85, 13)) * CROP_SIDE / CROP_EDGES
+_SPOKES = tuple((part + CROP_SIDE / 2).astype(int) for part in (_RAYS.imag, _RAYS.real))
+_TINT = np.array([-0.5 - 0.866j, -0.5 + 0.866j, 1])  # of blue, green and red
+_WASHED_OUT = 220
+_STRONGER = 25
 _HUES = (
     (14, "red"),
     (40, "orange"),
@@ -32,11 +39,22 @@ def body_colour(looks: Sequence[Look]) -> Rgb:
     pixels = np.array(shrunk).reshape(len(looks), -1, 3)
     likeliest = np.argsort([look.body.ravel() - 20 * (_REACH > 0.52) for look in looks])[:, -50:]
     colour = np.median(np.take_along_axis(pixels, likeliest[..., None], 1), (0, 1))
-    if (colour >= _BURNT_OUT).sum() >= 2:  # what colour an over-exposed die has left is at its rim
-        bright = pixels[(pixels.max(2) > 200) & (_REACH < 0.62)]
-        colour = np.median(bright[np.argsort(np.ptp(bright, axis=1))[-len(bright) // 5 :]], 0)
+    if colour.max() >= _WASHED_OUT:
+        colour = _from_the_rim(looks[-1].crop, colour)
     blue, green, red = colour
     return round(red), round(green), round(blue)
+
+
+def _from_the_rim(crop: Picture, face: NDArray[Any]) -> NDArray[Any]:
+    """Glare and over-exposure whiten a face, but less so its rim. That counts if it is stronger all round."""
+    spokes = crop[_SPOKES]
+    tints = spokes @ _TINT
+    floor = tints[:, -1:]
+    # The floor shows through a blurred edge, so its share of each tint is taken off.
+    own = tints - floor * np.clip((tints * floor.conj()).real / (abs(floor) ** 2 + 1), 0, 1.2)
+    strongest = np.arange(len(spokes)), abs(own).argmax(1)
+    rim = complex(np.median(own[strongest].real), np.median(own[strongest].imag))
+    return np.median(spokes[strongest], 0) if abs(rim) > abs(face @ _TINT) + _STRONGER else face
 
 
 def name(rgb: Rgb) -> str:
@@ -76,8 +94,18 @@ def grouped(dice: Sequence[Die]) -> tuple[tuple[Die, ...], int | None]:
         word = Counter(name(dice[index].rgb) for index in members).most_common(1)[0][0]
         for index in members:
             result[index] = replace(dice[index], group=group, colour=word)
+    odd = _odd(sets)
+    clear = [index for index, die in enumerate(dice) if die.confidence >= SURE]
+    if odd is None and len(clear) < len(dice):
+        # A ghost has a colour of its own, and mustn't hide the odd die. The reading has its doubt about it.
+        among_clear = _odd(_sets([dice[index].rgb for index in clear]))
+        odd = None if among_clear is None else clear[among_clear]
+    return tuple(result), odd
+
+
+def _odd(sets: Sequence[Sequence[int]]) -> int | None:
     alone = [members[0] for members in sets if len(members) == 1]
-    return tuple(result), alone[0] if len(alone) == 1 and len(sets) == 2 else None
+    return alone[0] if len(alone) == 1 and len(sets) == 2 else None
 
 
 def _tint_and_brightness(rgb: Rgb) -> tuple[complex, float]:

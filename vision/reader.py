@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from vision import colour
-from vision.doubts import SURE, doubts_about
+from vision.doubts import doubts_about
 from vision.faces import LIKELY, Sighting, examine
 from vision.finder import Candidate, Pyramid, find
 from vision.nets import MODELS, Net
@@ -35,14 +35,8 @@ class Reader:
             )
         else:
             sightings = self._search(pyramid)
-        sightings = _sifted(sightings)
-        fitting = [sighting for sighting in sightings if _fits(sighting, sightings)]
-        counted = sorted((s for s in fitting if s.counts), key=lambda s: (s.y, s.x))
+        counted, dropped = _counted_and_dropped(_sifted(sightings))
         dice, damage_die = colour.grouped([_die(sighting) for sighting in counted])
-        if damage_die is None:
-            damage_die = _odd_among_the_clear(dice)
-        dropped = [sighting for sighting in fitting if not sighting.counts]
-        dropped += [s for s in sightings if s not in fitting and s.standing > _DESPITE_ITS_SIZE]
         return Reading(dice, damage_die, doubts_about(counted, dropped, pyramid.width, pyramid.height))
 
     def _search(self, pyramid: Pyramid) -> list[Sighting]:
@@ -98,6 +92,15 @@ def _sifted(sightings: Sequence[Sighting]) -> list[Sighting]:
     return [small for small in kept if not any(s.counts and _within(small, s) for s in kept)]
 
 
+def _counted_and_dropped(sightings: Sequence[Sighting]) -> tuple[list[Sighting], list[Sighting]]:
+    """The dice, from the top of the picture down, and what else may be worth a question."""
+    counted = [s for s in sightings if s.counts and _fits(s, sightings)]
+    dropped = [
+        s for s in sightings if s not in counted and (s.standing > _DESPITE_ITS_SIZE or _fits(s, sightings))
+    ]
+    return sorted(counted, key=lambda s: (s.y, s.x)), dropped
+
+
 def _same(one: Candidate | Sighting, other: Sighting) -> bool:
     small, large = sorted((one.size, other.size))
     return large < 2 * small and math.dist((one.x, one.y), (other.x, other.y)) < 0.5 * large
@@ -114,13 +117,6 @@ def _within(small: Sighting, large: Sighting) -> bool:
     return (
         large.size >= 2 * small.size and math.dist((small.x, small.y), (large.x, large.y)) < 0.9 * large.size
     )
-
-
-def _odd_among_the_clear(dice: Sequence[Die]) -> int | None:
-    """A ghost has a colour of its own, and mustn't hide the odd die. The reading has its doubt about it."""
-    clear = [index for index, die in enumerate(dice) if die.confidence >= SURE]
-    odd = colour.grouped([dice[index] for index in clear])[1] if len(clear) < len(dice) else None
-    return None if odd is None else clear[odd]
 
 
 def _die(sighting: Sighting) -> Die:

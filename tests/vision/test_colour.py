@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 from tests.vision.scenes import draw, row
-from vision.colour import alike, name
+from vision.colour import alike, grouped, name
 from vision.reader import Reader
+from vision.reading import Die
+from vision.render.solid import Light
 
 COLOURS = ("white", "black", "red", "blue", "yellow")
 WARM_LAMP = np.array([0.6, 0.85, 1])
@@ -32,6 +34,19 @@ def test_the_odd_die_is_found_by_comparison(reader, usual, odd, light):
 def test_shade_does_not_split_a_set(reader, colour):
     reading = reader.read(lit(draw(row((colour, 6), (colour, 1), (colour, 3), (colour, 5))), SHADE))
     assert (reading.damage_die, [die.group for die in reading.dice]) == (None, [0, 0, 0, 0])
+
+
+@pytest.mark.parametrize("floor", [(30, 92, 64), (40, 60, 130), (130, 40, 40)], ids=["green", "blue", "red"])
+@pytest.mark.parametrize("colour", ["white", "yellow"])
+def test_a_face_that_glare_has_whitened_takes_its_colour_from_the_rim(reader, floor, colour):
+    picture = draw(row((colour, 6), (colour, 2)), floor, light=Light(glare=0.7))
+    assert [die.colour for die in reader.read(picture).dice] == [colour, colour]
+
+
+@pytest.mark.parametrize(("confidence", "odd"), [(0.5, 2), (0.99, None)])
+def test_a_doubted_die_does_not_hide_the_odd_one(confidence, odd):
+    seen = [((240, 240, 230), 1), ((30, 70, 190), confidence), ((200, 30, 30), 1), ((235, 235, 235), 1)]
+    assert grouped([Die(0, 0, 50, 3, sure, rgb, name(rgb)) for rgb, sure in seen])[1] == odd
 
 
 @pytest.mark.parametrize(
