@@ -1,4 +1,4 @@
-"""How often a rendered die that is cocked, or lies on another, makes the reading not sure."""
+"""How often a rendered die that is cocked, stacked, marked with an emblem or no d6 is asked about."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,10 +10,14 @@ from numpy.random import Generator
 
 from tests.vision.scenes import STYLES, die, draw
 from vision.reader import Reader
+from vision.reading import Reading
+from vision.render.markings import Fonts
 from vision.render.scene import Placed
 from vision.render.shapes import resting, turned
+from vision.render.style import any_polyhedron, with_emblem
 
 THROWS = 50
+Upset = Callable[[Generator, Placed], list[Placed]]
 
 
 def any_die(rng: Generator, colour: str, x: float, y: float) -> Placed:
@@ -31,20 +35,40 @@ def stacked(edges: float, rng: Generator, lower: Placed) -> list[Placed]:
     return [lower, replace(upper, style=lower.style, lift=1)]
 
 
-def asked(reader: Reader, upset: Callable[[Generator, Placed], list[Placed]]) -> int:
-    rng, count = np.random.default_rng(1), 0
-    for _ in range(THROWS):
+def emblem(rng: Generator, plain: Placed) -> list[Placed]:
+    style = with_emblem(rng, plain.style, 1, Fonts())
+    return [replace(plain, style=style, rotation=resting(1, rng.uniform(0, 2 * np.pi)))]
+
+
+def polyhedral(rng: Generator, cube: Placed) -> list[Placed]:
+    style = any_polyhedron(rng, Fonts())
+    return [replace(cube, style=style, rotation=resting(1, rng.uniform(0, 2 * np.pi), style.shape))]
+
+
+def readings(reader: Reader, upset: Upset, count: int = THROWS) -> list[Reading]:
+    """Throws of three dice, of which one is upset."""
+    rng, found = np.random.default_rng(1), []
+    for _ in range(count):
         colour = str(rng.choice(list(STYLES)))
         one = any_die(rng, colour, rng.uniform(330, 550), rng.uniform(90, 390))
         others = [any_die(rng, colour, 100, 130), any_die(rng, "red", 170, 350)]
-        count += not reader.read(draw([*upset(rng, one), *others])).sure
-    return count
+        found.append(reader.read(draw([*upset(rng, one), *others])))
+    return found
 
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)
     reader = Reader()
-    for degrees in (0, 25, 35, 45):
-        print(f"Cocked by {degrees}°: {asked(reader, partial(cocked, degrees))} of {THROWS} asked about")
-    for edges in (0.2, 0.35, 0.5, 0.7):
-        print(f"Stacked {edges} edges off: {asked(reader, partial(stacked, edges))} of {THROWS} asked about")
+    upsets: dict[str, Upset] = {
+        **{f"Cocked by {degrees}°": partial(cocked, degrees) for degrees in (0, 25, 35, 45)},
+        **{f"Stacked {edges} edges off": partial(stacked, edges) for edges in (0.2, 0.35, 0.5, 0.7)},
+        "An emblem": emblem,
+    }
+    for name, upset in upsets.items():
+        print(f"{name}: {sum(not each.sure for each in readings(reader, upset))} of {THROWS} asked about")
+    others = readings(reader, polyhedral)
+    asked, counted = (
+        sum(not each.sure for each in others),
+        sum(each.sure and len(each.dice) > 2 for each in others),
+    )
+    print(f"A d8, d10, d12 or d20: {asked} of {THROWS} asked about, {counted} counted without a question")

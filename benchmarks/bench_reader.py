@@ -16,13 +16,10 @@ from vision.reader import Reader
 DIE_SIZE = 64
 
 
-def milliseconds(work: Callable[[], object], repeats: int = 1) -> float:
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        work()
-        times.append((time.perf_counter() - began) * 1000)
-    return median(times)
+def milliseconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return (time.perf_counter() - began) * 1000
 
 
 def without_hints(reader: Reader) -> None:
@@ -44,12 +41,13 @@ def without_hints(reader: Reader) -> None:
     )
 
 
-def live(reader: Reader) -> None:
+def live() -> None:
     dice = [die("white", n % 6 + 1, 200 + 220 * (n % 5), 200 + 250 * (n // 5), DIE_SIZE) for n in range(13)]
     three, thirteen = (draw(dice[:count], width=1280, height=960) for count in (3, 13))
-    cold = milliseconds(partial(reader.read, three), 31)
-    known = milliseconds(partial(reader.read, three, DIE_SIZE), 31)
-    many = milliseconds(partial(reader.read, thirteen, DIE_SIZE), 31)
+    # In turns, so that a busy machine slows all alike; a reader each, since a new picture size costs time.
+    works = [partial(Reader().read, *given) for given in ((three,), (three, DIE_SIZE), (thirteen, DIE_SIZE))]
+    rounds = [[milliseconds(work) for work in works] for _ in range(51)]
+    cold, known, many = (median(times) for times in zip(*rounds, strict=True))
     print(
         f"Reader, 1280×960, 3 dice: {known:.1f} ms with their size known, {cold:.1f} ms without; "
         f"ratio {known / cold:.2f} (goal: 0.5); each further die {(many - known) / 10:.1f} ms"
@@ -59,4 +57,4 @@ def live(reader: Reader) -> None:
 if __name__ == "__main__":
     cv2.setNumThreads(1)
     without_hints(Reader())
-    live(Reader())
+    live()

@@ -59,7 +59,7 @@ class Sighting:
         mean: NDArray[Any] = np.add.reduce([look.chances for look in self.looks]) / len(self.looks)
         return mean
 
-    @property
+    @cached_property
     def lean(self) -> NDArray[Any]:
         mean: NDArray[Any] = np.mean([look.lean for look in self.looks], 0)
         return mean
