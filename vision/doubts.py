@@ -10,7 +10,7 @@ from vision.reading import Doubt, Reason
 SURE = 0.8  # the least mean chance of a face that is taken without asking
 _VETO = 0.3  # any one look that gives the face less than this overrules the rest
 _FAINT = 0.3  # the standing from which a dropped candidate is worth a question
-_ON_A_DIE = 0.5
+_ON_A_DIE = 0.4
 
 
 def doubts_about(

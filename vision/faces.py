@@ -15,11 +15,15 @@ from vision.reading import Picture
 
 CROP_SIDE = 48
 CROP_EDGES = 1.8
-BODY_SIDE = 24
+BODY_SIDE, LOWER_SIDE = 24, 12
 CLASSES = 8  # not a die, the faces 1 to 6, and a die with no plain face
 # What follows the classes in the net's answer.
-GEOMETRY, ON_A_DIE, BODY = slice(CLASSES, CLASSES + 5), CLASSES + 5, slice(CLASSES + 6, None)
+GEOMETRY, ON_A_DIE = slice(CLASSES, CLASSES + 5), CLASSES + 5
+BODY = slice(ON_A_DIE + 1, ON_A_DIE + 1 + BODY_SIDE**2)
+LOWER = slice(BODY.stop, None)  # which parts of the crop are a die that another lies on
 CONTRAST_FLOOR = 0.02
+_AXIS = (np.arange(LOWER_SIDE) + 0.5 - LOWER_SIDE / 2) * CROP_EDGES / LOWER_SIDE
+_NEAR = np.hypot(_AXIS[:, None], _AXIS).ravel() < 0.85
 
 # Turns in degrees, and zooms. The turns are small because, under a tilted camera, up tells top from side.
 _SECOND_LOOK = (27, 1.0)
@@ -28,6 +32,7 @@ _ALL_ROUND = ((90, 0.94), (180, 1.07), (270, 1.0), (60, 1.07), (150, 0.9), (225,
 _UPRIGHT = 0.4  # the lean up to which a face may be looked at from all round
 LIKELY = 0.9  # a chance that needs no more looks
 _HOPELESS = 0.2
+_CONVINCING = 0.7  # the finder's score at which one look isn't enough to dismiss it
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +103,7 @@ def examine(net: Net, pyramid: Pyramid, candidate: Candidate) -> Sighting:
     """Look at least twice at anything like a die, and more often unless both find one answer likely."""
     first = look(net, pyramid, candidate.x, candidate.y, candidate.size)
     glance = Sighting(candidate.x, candidate.y, candidate.size, candidate.score, (first,))
-    if glance.standing < _HOPELESS:
+    if glance.standing < _HOPELESS and candidate.score < _CONVINCING:
         return glance
     turn, zoom = _SECOND_LOOK
     second = look(net, pyramid, first.x, first.y, first.size * zoom, turn)
@@ -132,10 +137,16 @@ def look(net: Net, pyramid: Pyramid, x: float, y: float, size: float, turn: floa
         size=size * math.exp(geometry[2]),
         chances=chances / chances.sum(),
         lean=turning @ geometry[3:],
-        stacked=1 / (1 + math.exp(-answer[ON_A_DIE])),
+        stacked=_stacked(answer),
         crop=crop,
         body=answer[BODY].reshape(BODY_SIDE, BODY_SIDE),
     )
+
+
+def _stacked(answer: NDArray[Any]) -> float:
+    """The net must both say that there is a die below, and show where."""
+    logits = np.array([answer[ON_A_DIE], np.sort(answer[LOWER][_NEAR])[-4:].mean()])
+    return float(np.sqrt((1 / (1 + np.exp(-logits))).prod()))
 
 
 def crop_at(picture: Picture, centre: NDArray[Any], sides: NDArray[Any]) -> Picture:

@@ -13,10 +13,12 @@ from vision.reading import Picture
 
 CELL = 4
 USUAL_SIZE = 28
-_FAINTEST = 0.33
+BEST_SIZE = 19  # of a die, in pixels. Much larger, one with a thin numeral passes for a key or a token
+_FAINTEST = 0.2
 _MOST = 150
 _MOST_PIXELS = 500_000
 _OVERLAP = 32
+_PATCH, _SPOT_SIZE = 64, 24
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,22 @@ def find(net: Net, pyramid: Pyramid, scale: float) -> list[Candidate]:
         for row, column in np.argwhere(peaks)
     ]
     return sorted(found, key=lambda candidate: -candidate.score)[:_MOST]
+
+
+def score_at(net: Net, pyramid: Pyramid, x: float, y: float, size: float) -> float:
+    """The score of one place, at the scale that suits the finder best."""
+    level, level_scale = pyramid.at_least(_SPOT_SIZE / size)
+    step = size * level_scale / _SPOT_SIZE
+    left, top = (np.array([x, y]) + 0.5) * level_scale - 0.5 - step * (_PATCH - 1) / 2
+    patch = cv2.warpAffine(
+        level,
+        np.array([[step, 0, left], [0, step, top]]),
+        (_PATCH, _PATCH),
+        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
+        borderMode=cv2.BORDER_REPLICATE,
+    )
+    middle = slice(_PATCH // CELL // 2 - 2, _PATCH // CELL // 2 + 2)
+    return 1 / (1 + math.exp(-_maps(net, patch)[0, middle, middle].max()))
 
 
 def _maps(net: Net, picture: Picture) -> NDArray[Any]:

@@ -17,7 +17,8 @@ _COCKED = 0.3
 _STEEP = 0.66  # more than this is seen only under a steep camera, and then up the picture
 # How much the lean of flat dice changes from one corner of the picture to the other.
 _USUAL_LENS, _LENSES_DIFFER = 0.5, 0.35
-_NOISE = 0.06
+_NOISE = 0.06  # in the lean that the face reader gives
+_RIDGE = 0.5  # how far two faces of one die lean apart, at least
 _LEEWAY = 1.0  # the standard errors by which the lens may differ from its estimate
 
 
@@ -32,6 +33,13 @@ def cocked_among(dice: Sequence[Sighting], diagonal: float) -> list[Sighting]:
         # One at a time, because a cocked die makes the flat ones look odd too.
         cocked.append(flat.pop(np.argmax((excess > _COCKED) * (excess + np.hypot(*leans.T)))))
     return cocked
+
+
+def faces_of_one_die(one: Sighting, other: Sighting) -> bool:
+    """Two faces of a cocked die lean away from each other, which the tops of two dice so close don't."""
+    apart = np.array([one.x - other.x, one.y - other.y])
+    distance = math.hypot(*apart)
+    return distance < 0.9 * max(one.size, other.size) and (one.lean - other.lean) @ apart > _RIDGE * distance
 
 
 def _unexplained(places: NDArray[Any], leans: NDArray[Any]) -> NDArray[Any]:

@@ -2,21 +2,24 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from vision import colour
 from vision.doubts import doubts_about
 from vision.faces import LIKELY, Sighting, examine
-from vision.finder import Candidate, Pyramid, find
+from vision.finder import BEST_SIZE, Candidate, Pyramid, find, score_at
+from vision.leaning import faces_of_one_die
 from vision.nets import MODELS, Net
 from vision.reading import Die, Picture, Reading
 
 _FIRST_SIDE = 640  # the long side at which a picture is searched first
 _COARSER = 3.5
-_SIZE_WHEN_KNOWN = 19
 _SIZES_DIFFER = 1.7  # a doubtful die is no more unlike the certain ones than this
 _DESPITE_ITS_SIZE = 0.7  # the standing from which one that is more unlike them is asked about
+_POSSIBLE = 0.3  # the chance of being a die from which the finder is asked again
 _STRONG = 0.55
+_RATHER_LARGE = 25
 _TOO_SMALL = 15  # the finder starts to miss dice of fewer pixels than this
 
 
@@ -25,14 +28,13 @@ class Reader:
 
     def __init__(self, models: Path = MODELS) -> None:
         self._finder, self._faces = Net("finder", models), Net("faces", models)
+        self._spot_finder = Net("finder", models)  # OpenCV lays a net out afresh for each new size
 
     def read(self, picture: Picture, die_size: float | None = None) -> Reading:
         """Read a picture. A `die_size` in pixels saves time; dice 0.7 to 3 times as large are still found."""
         pyramid = Pyramid(picture)
         if die_size:
-            sightings = self._sight(
-                pyramid, find(self._finder, pyramid, min(1.5, _SIZE_WHEN_KNOWN / die_size))
-            )
+            sightings = self._sight(pyramid, find(self._finder, pyramid, min(1.5, BEST_SIZE / die_size)))
         else:
             sightings = self._search(pyramid)
         counted, dropped = _counted_and_dropped(_sifted(sightings))
@@ -47,6 +49,8 @@ class Reader:
         further = []
         if first < 1 and smallest * first < _TOO_SMALL:
             further += find(self._finder, pyramid, min(1, first * 2))
+        if smallest * first > _RATHER_LARGE:  # now that the size is known, others may show at the best scale
+            further += find(self._finder, pyramid, BEST_SIZE / smallest)
         if not smallest:  # before saying that there are no dice, try the scales in between
             further += self._from_fine_to_coarse(pyramid, first / math.sqrt(_COARSER))
         return self._sight(pyramid, further, sightings)
@@ -65,8 +69,15 @@ class Reader:
         sightings = list(known)
         for candidate in sorted(candidates, key=lambda candidate: -candidate.score):
             if _worth_a_look(candidate, sightings):
-                sightings.append(examine(self._faces, pyramid, candidate))
+                sightings.append(self._rescored(pyramid, examine(self._faces, pyramid, candidate)))
         return sightings
+
+    def _rescored(self, pyramid: Pyramid, sighting: Sighting) -> Sighting:
+        """A die may have been faint only for the scale it was found at, and a ghost strong only by chance."""
+        if sighting.certain or sighting.being_a_die < _POSSIBLE:
+            return sighting
+        again = score_at(self._spot_finder, pyramid, sighting.x, sighting.y, sighting.size)
+        return replace(sighting, score=0.7 * again + 0.3 * sighting.score)
 
 
 def _worth_a_look(candidate: Candidate, sightings: Sequence[Sighting]) -> bool:
@@ -85,7 +96,7 @@ def _sifted(sightings: Sequence[Sighting]) -> list[Sighting]:
     """One sighting for each place, less those that a larger or smaller one explains."""
     kept: list[Sighting] = []
     for sighting in sorted(sightings, key=lambda sighting: -sighting.standing):
-        if not any(_same(sighting, other) for other in kept):
+        if not any(_same(sighting, other) or faces_of_one_die(sighting, other) for other in kept):
             kept.append(sighting)
     # Dice in a square tray can pass for one large die, and a large die's pips for small dice.
     kept = [large for large in kept if not any(_belies(small, large) for small in kept)]

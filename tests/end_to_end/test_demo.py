@@ -40,11 +40,9 @@ def test_it_throws_the_die_that_jumped_out_and_then_the_red_die_again(demo):
 
 
 def test_it_throws_a_cocked_die_again_alone(demo):
-    for _ in range(12):  # the reader doesn't doubt every cocked die
-        demo.gm.post("/api/demo/throw", json={"kind": "cocked", "faces": [1, 2, 3]})
-        demo.watch()
-        if (question := demo.game["question"]) and question["doubtful"]:
-            break
+    demo.gm.post("/api/demo/throw", json={"kind": "cocked", "faces": [1, 2, 3]})
+    demo.watch()
+    assert len(demo.game["question"]["doubtful"]) == 1
     assert len(demo.camera.throw()) == 1
 
 

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from vision.leaning import cocked_among
+from vision.leaning import cocked_among, faces_of_one_die
 
 PLACES = [(100, 130), (170, 350), (520, 240), (330, 60), (400, 420)]
 
@@ -28,6 +28,19 @@ def test_no_camera_makes_flat_dice_seem_cocked(count, lens, tilt):
 @pytest.mark.parametrize("tip", [(0.57, 0), (-0.57, 0), (0, 0.57), (0, -0.57)])
 def test_only_the_die_tipped_by_35_degrees_is_blamed(count, tip):
     assert cocked(count, {2: tip}) == [2]
+
+
+@pytest.mark.parametrize(
+    ("apart", "leans", "one_die"),
+    [(35, (-0.6, 0.7), True), (35, (0.2, 0.2), False), (35, (0.6, -0.7), False), (55, (-0.6, 0.7), False)],
+    ids=["a ridge", "a stack", "a valley", "two cocked dice"],
+)
+def test_two_faces_of_one_die(apart, leans, one_die):
+    left, right = (
+        SimpleNamespace(x=x, y=0, size=50, lean=np.array([lean, 0]))
+        for x, lean in zip((0, apart), leans, strict=True)
+    )
+    assert faces_of_one_die(left, right) == faces_of_one_die(right, left) == one_die
 
 
 def test_two_cocked_dice():

@@ -10,6 +10,7 @@ import pytest
 
 from tests.vision.scenes import FIXTURES, STYLES, die, draw, row
 from vision.faces import BODY_SIDE, CROP_SIDE, Look, Sighting
+from vision.finder import Candidate
 from vision.labels import labels_under
 from vision.nets import MODELS, ModelError
 from vision.pictures import load
@@ -89,7 +90,7 @@ FOURTH = die("white", 3, 500, 100)
         (
             [replace(FOURTH, rotation=turned((1, 0, 0), 0.75) @ resting(3))],
             (500, 100),
-            {"cocked", "no_plain_face", "unclear_face", "stacked", "maybe_a_die"},
+            {"cocked", "no_plain_face", "unclear_face", "stacked"},
         ),
         ([replace(FOURTH, x=632)], (600, 100), {"cut_off"}),
         (
@@ -107,10 +108,14 @@ def test_a_die_that_cannot_be_trusted_is_pointed_out(reader, odd, place, reasons
     assert any(doubt.die is not None for doubt in reading.doubts)
 
 
-MISSED = pytest.mark.xfail(reason="a die more than half covered often goes unnoticed", strict=True)
+def test_a_die_cocked_by_35_degrees_is_one_doubted_die_whichever_way_it_leans(reader):
+    for bearing in np.linspace(0, 2 * np.pi, 12, endpoint=False):
+        rotation = turned((0, 0, 1), bearing) @ turned((1, 0, 0), np.radians(35)) @ resting(3)
+        reading = reader.read(draw([*THREE, replace(FOURTH, rotation=rotation)]))
+        assert (len(reading.dice), len(reading.doubts), doubted(reading)) == (4, 1, {(500, 100)})
 
 
-@pytest.mark.parametrize("offset", [0.7, pytest.param(0.4, marks=MISSED)])
+@pytest.mark.parametrize("offset", [0.7, 0.4])
 def test_stacked_dice_are_mostly_doubted(reader, offset):
     shifts = 52 * offset * np.exp(1j * np.linspace(0, 2 * np.pi, 12, endpoint=False))
     above = [replace(die("white", 2, 500 + shift.real, 100 + shift.imag), lift=1) for shift in shifts]
@@ -132,6 +137,17 @@ def test_a_likely_die_of_quite_another_size_is_asked_about(reader, monkeypatch, 
     monkeypatch.setattr(reader, "_search", lambda pyramid: seen)
     reading = reader.read(draw([]))
     assert (faces(reading), [doubt.reason for doubt in reading.doubts]) == ([3], reasons)
+
+
+@pytest.mark.parametrize(("x", "score", "found"), [(500, 0.21, [3]), (300, 0.9, [])])
+def test_a_find_is_scored_again_at_the_best_scale(reader, monkeypatch, x, score, found):
+    """The finder may be faint about a plain die, or the face reader half believe in bare felt."""
+    chances = np.array([0.25, 0, 0, 0.75, 0, 0, 0, 0])
+    seen = replace(sighting(x, 52, chances), score=score)
+    monkeypatch.setattr("vision.reader.find", lambda *_: [Candidate(x, 240, 52, score)])
+    monkeypatch.setattr("vision.reader.examine", lambda *_: seen)
+    assert seen.counts != bool(found)
+    assert faces(reader.read(draw([replace(FOURTH, y=240)]), 52)) == found
 
 
 def test_a_model_that_answers_wrongly_is_refused(tmp_path):

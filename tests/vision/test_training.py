@@ -81,6 +81,15 @@ def test_a_stack_is_judged_by_how_much_of_the_lower_die_shows(shift, kinds):
     assert [None if row is None else row[KIND] for row in rows] == kinds
 
 
+def test_the_lower_die_of_a_stack_is_marked():
+    lower, upper = die("white", 2, 96, 96, 36, 0), replace(die("red", 4, 116, 96, 36, 0), lift=1)
+    picture, showing = np.zeros((SIDE, SIDE, 3), np.uint8), Showing()
+    for each in (lower, upper):
+        showing.add(each, *draw_die(picture, each, View(), Light()))
+    parts = showing.parts([Lying(lower, 2), Lying(upper, 4, under=lower)])
+    assert parts[96, [60, 88, 116]] == pytest.approx([0, -1, 1], abs=0.01)
+
+
 def test_a_false_find_beside_a_steep_die_is_not_turned_upside_down():
     pictures, tables = spots(5)
     tables[0, 0, LEAN_Y] = -0.7

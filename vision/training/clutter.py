@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from vision.reading import Picture
 from vision.render import markings
-from vision.render.backdrop import any_surface
+from vision.render.backdrop import any_surface, to_picture
 from vision.render.markings import Fonts
 from vision.render.noise import Field, any_colour, clouds, hsv, log_uniform, mix
 from vision.render.scene import Placed
@@ -71,14 +71,27 @@ def lay_under(rng: Generator, picture: Picture, die: Placed, fonts: Fonts) -> No
     """Lay a coaster, a card or a grille where this die will be, which mustn't pass for a second die."""
     side = round(min(die.size, len(picture) / 3) * rng.uniform(1.35, 3))
     thing = cv2.resize(any_surface(rng, 96), (side, side), interpolation=cv2.INTER_AREA)
-    for draw in rng.choice(3, rng.integers(3)):
-        (_grille, _grille, scatter)[draw](rng, thing, side * rng.uniform(0.3, 0.8), fonts)
+    if rng.random() < 0.35:
+        thing = _perforated(rng, side, die.size * rng.uniform(0.15, 0.5))
+    for draw in rng.choice(2, rng.integers(2)):
+        (_grille, scatter)[draw](rng, thing, side * rng.uniform(0.3, 0.8), fonts)
     cover = np.full((side, side), 0 if rng.random() < 0.5 else 255, np.uint8)  # round or square
     cv2.circle(cover, (side // 2, side // 2), side // 2, (255,), -1, cv2.LINE_AA)
     move = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), 1)
     move[:, 2] += np.array([die.x, die.y]) + rng.normal(0, 0.2, 2) * die.size - side / 2
     placed = cv2.warpAffine(np.dstack([thing, cover]), move, picture.shape[1::-1])
     picture[:] = mix(picture, placed[..., :3].astype(np.float32), placed[..., 3] / np.float32(255))
+
+
+def _perforated(rng: Generator, side: int, pitch: float) -> Picture:
+    """A mesh or a punched plate, whose holes could pass for pips."""
+    x, y = (
+        np.cos(axis * 6.28 / pitch / rng.uniform(1, 1.4)) for axis in np.indices((side, side), np.float32)
+    )
+    holes = np.minimum(x, y) if rng.random() < 0.6 else (x + y) / 2
+    plate, below = any_colour(rng) * 0.4 + 0.6, any_colour(rng) * 0.25
+    colours = (plate, below) if rng.random() < 0.7 else (below, plate)
+    return to_picture(mix(*colours, (holes - rng.uniform(-0.8, 0.2)) * pitch / 4))
 
 
 def _point(place: Field) -> tuple[int, int]:

@@ -6,7 +6,17 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from vision.faces import BODY, BODY_SIDE, CLASSES, CONTRAST_FLOOR, CROP_SIDE, GEOMETRY, ON_A_DIE
+from vision.faces import (
+    BODY,
+    BODY_SIDE,
+    CLASSES,
+    CONTRAST_FLOOR,
+    CROP_SIDE,
+    GEOMETRY,
+    LOWER,
+    LOWER_SIDE,
+    ON_A_DIE,
+)
 from vision.finder import CELL, USUAL_SIZE
 from vision.training.rows import (
     COLUMNS,
@@ -110,10 +120,9 @@ def face_loss(net: nn.Module, crops: Tensor, rows: Tensor, geometry: Tensor) -> 
     """The loss, and how far from right, between 0 and 1, the net was about each crop."""
     spread, mean = torch.std_mean(crops[:, :3].contiguous(), (1, 2, 3), keepdim=True)
     answers = net((crops[:, :3] - mean) / (spread + CONTRAST_FLOOR))
-    kind, bodies = (
-        rows[:, KIND].long(),
-        functional.avg_pool2d(crops[:, 3:], CROP_SIDE // BODY_SIDE).flatten(1),
-    )
+    kind, parts = rows[:, KIND].long(), crops[:, 3:] * 2 - 1
+    bodies = functional.avg_pool2d(parts.relu(), CROP_SIDE // BODY_SIDE).flatten(1)
+    lowers = functional.avg_pool2d((-parts).relu(), CROP_SIDE // LOWER_SIDE).flatten(1)
     is_die = kind != NOT_A_DIE
     naming = functional.cross_entropy(answers[:, :CLASSES], kind, label_smoothing=0.002, reduction="none")
     placing = functional.smooth_l1_loss(answers[:, GEOMETRY], geometry, reduction="none", beta=0.03)
@@ -121,6 +130,8 @@ def face_loss(net: nn.Module, crops: Tensor, rows: Tensor, geometry: Tensor) -> 
     stack = is_die * functional.binary_cross_entropy_with_logits(
         answers[:, ON_A_DIE], rows[:, STACKED], reduction="none"
     )
-    loss = naming + stack * (1 + rows[:, STACKED]) + is_die * placing[:, :3].sum(1) * 0.5
+    # Told only whether there is a die below, and not where, the net takes any busy floor for one.
+    lower = functional.binary_cross_entropy_with_logits(answers[:, LOWER], lowers, reduction="none").mean(1)
+    loss = naming + stack * (1 + rows[:, STACKED]) + lower * 7 + is_die * placing[:, :3].sum(1) * 0.5
     loss += is_die * rows[:, RENDERED] * (placing[:, 3:].sum(1) + body * 3)
     return loss.mean(), 1 - (-naming - stack).detach().exp()

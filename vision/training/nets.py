@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from vision.faces import BODY, BODY_SIDE, CROP_SIDE
+from vision.faces import BODY, BODY_SIDE, CROP_SIDE, LOWER_SIDE
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Module:
@@ -51,7 +51,7 @@ class FinderNet(nn.Module):
 
 
 class FaceNet(nn.Module):
-    """For a crop: class logits, offset, log size, lean, whether it lies on a die, and the top face's body."""
+    """For a crop: class logits, offset, log size, lean, whether it lies on a die, and maps of its parts."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -60,6 +60,7 @@ class FaceNet(nn.Module):
         self.coarse = nn.Sequential(
             _conv(48, 80, 2), _Residual(80), _Residual(80), _conv(80, 112, 2), _conv(112, 128)
         )
+        self.lower = nn.ConvTranspose2d(80, 1, 2, 2)
         self.head = nn.Sequential(
             nn.Conv2d(128, 128, CROP_SIDE // 16),
             nn.BatchNorm2d(128),
@@ -69,5 +70,7 @@ class FaceNet(nn.Module):
 
     def forward(self, x: Tensor) -> Any:
         fine = self.fine(x)
-        answers = self.head(self.coarse(fine)).reshape(-1, BODY.start)
-        return torch.cat([answers, self.body(fine).reshape(-1, BODY_SIDE**2)], 1)
+        middle = self.coarse[:3](fine)
+        answers = self.head(self.coarse[3:](middle)).reshape(-1, BODY.start)
+        body, lower = self.body(fine).reshape(-1, BODY_SIDE**2), self.lower(middle).reshape(-1, LOWER_SIDE**2)
+        return torch.cat([answers, body, lower], 1)

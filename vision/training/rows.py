@@ -1,7 +1,7 @@
 """How a training scene is labelled.
 
-A scene is a square picture with a fourth channel that marks the bodies of top faces, and a table with a
-row for each thing in it.
+A scene is a square picture and a table with a row for each thing in it. The picture's fourth channel is 255
+on the bodies of top faces, 0 on a die that another lies on, and halfway elsewhere.
 """
 
 SIDE = 192

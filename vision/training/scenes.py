@@ -53,7 +53,7 @@ class SceneMaker:
     def make(self) -> tuple[Picture, Field]:
         """A scene and its table, as `rows` describes them."""
         is_real = self._materials.photos and self._rng.random() < 0.12
-        picture, rows, bodies = self._real() if is_real else self._rendered()
+        picture, rows, parts = self._real() if is_real else self._rendered()
         if len(rows) > ROWS:
             return self.make()
         inside = (SIDE / 2 - np.abs(rows[:, [X, Y]] - SIDE / 2).max(1)) / rows[:, SIZE]
@@ -62,7 +62,7 @@ class SceneMaker:
         rows[is_die & (inside < 0.25) & (inside > 0.18), KIND] = NO_PLAIN_FACE
         table = np.zeros((ROWS, COLUMNS), np.float32)
         table[: len(rows)] = rows
-        return np.dstack([picture, (bodies * 255).astype(np.uint8)]), table
+        return np.dstack([picture, np.rint((parts + 1) * 127.5).astype(np.uint8)]), table
 
     def _real(self) -> tuple[Picture, Field, Field]:
         rng = self._rng
@@ -87,7 +87,7 @@ class SceneMaker:
             least = _LEGIBLE * 1.6 if row[STACKED] else _LEGIBLE * (rng.random() < 0.8)
             if row[KIND] > NOT_A_DIE and showing.legibility(picture, row) < least:
                 row[KIND] = UNJUDGED
-        return picture, np.reshape(rows, (-1, COLUMNS)), np.clip(showing.bodies, 0, 1)
+        return picture, np.reshape(rows, (-1, COLUMNS)), showing.parts(dice)
 
     def _backdrop(self, size: float) -> Picture:
         rng, kind = self._rng, self._rng.random()
@@ -113,7 +113,7 @@ class SceneMaker:
         rng, showing = self._rng, Showing()
         light, order = lens.any_light(rng), far_to_near([lying.die for lying in dice], view)
         for die in order:
-            if rng.random() < 0.06:
+            if rng.random() < 0.08:
                 clutter.lay_under(rng, picture, die, self._materials.fonts)
         for die in order:
             draw_shadow(picture, die, view, light)

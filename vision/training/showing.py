@@ -1,5 +1,7 @@
 """What shows of each die in a rendered scene, and so how it is labelled."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from vision.reading import Picture
@@ -30,13 +32,13 @@ class Showing:
     """Follows the drawing of a scene, from far to near."""
 
     def __init__(self) -> None:
-        self.bodies, self._inks = np.zeros((2, SIDE, SIDE), np.float32)  # of top faces
+        self._bodies, self._inks = np.zeros((2, SIDE, SIDE), np.float32)  # of top faces
         self._solids, self._tops = np.full((2, SIDE, SIDE), -1)  # which die is at each pixel
         self._areas: dict[Placed, int] = {}
 
     def add(self, die: Placed, sprite: Sprite, there: Window, here: Window) -> None:
         cover, top, ink = sprite.cover[here], sprite.top[here], sprite.ink[here]
-        self.bodies[there] += top * (1 - ink) - self.bodies[there] * cover
+        self._bodies[there] += top * (1 - ink) - self._bodies[there] * cover
         self._inks[there] += top * ink - self._inks[there] * cover
         self._solids[there][cover > 0.5] = len(self._areas)
         self._tops[there][cover > 0.5] = -1
@@ -45,7 +47,7 @@ class Showing:
 
     def hide(self, cover: Field) -> None:
         self._solids[cover > 0.5] = self._tops[cover > 0.5] = -1
-        self.bodies *= 1 - cover
+        self._bodies *= 1 - cover
 
     def row(self, lying: Lying, view: View) -> Field | None:
         """A die's row of the table, or None if most of its top is covered."""
@@ -66,12 +68,17 @@ class Showing:
             row[KIND] = NO_PLAIN_FACE if shown < 0.75 else UNJUDGED
         return row
 
+    def parts(self, dice: Sequence[Lying]) -> Field:
+        """1 on the bodies of top faces, and −1 on a die that another lies on."""
+        lower = np.isin(self._solids, [self._index(lying.under) for lying in dice if lying.under])
+        return np.where(lower, -1, np.clip(self._bodies, 0, 1))
+
     def legibility(self, picture: Picture, row: Field) -> float:
         """How far the colour of a die's marks is from its body's, in the body's standard deviations."""
         left, top = np.maximum(row[[X, Y]] - row[SIZE] * 0.45, 0).astype(int)
         side = int(row[SIZE] * 0.9) + 1
         face = slice(top, top + side), slice(left, left + side)
-        body, ink = picture[face][self.bodies[face] > 0.9], picture[face][self._inks[face] > 0.6]
+        body, ink = picture[face][self._bodies[face] > 0.9], picture[face][self._inks[face] > 0.6]
         if len(body) < 4 or not len(ink):
             return 0
         apart = ink.mean(0) - body.mean(0)
