@@ -12,16 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.doubts import SURE
-from vision.faces import BODY_SIDE, CROP_EDGES, CROP_SIDE, Look
+from vision.faces import BODY_SIDE, CROP_EDGES, CROP_SIDE, Look, reach
 from vision.reading import Die, Picture, Rgb
 
-_AXIS = (np.arange(BODY_SIDE) + 0.5 - BODY_SIDE / 2) * CROP_EDGES / BODY_SIDE
-_REACH = np.hypot(_AXIS[:, None], _AXIS).ravel()  # from the crop's centre, in edges
+# Lines of pixels from within the top face, across its rim, to the floor.
 _RAYS = np.outer(np.exp(2j * np.pi * np.arange(16) / 16), np.linspace(0.4, 0.85, 13)) * CROP_SIDE / CROP_EDGES
 _SPOKES = tuple((part + CROP_SIDE / 2).astype(int) for part in (_RAYS.imag, _RAYS.real))
 _TINT = np.array([-0.5 - 0.866j, -0.5 + 0.866j, 1])  # of blue, green and red
-_WASHED_OUT = 220
-_STRONGER = 25
+_WASHED_OUT = 220  # the level from which a face may have been whitened
+_STRONGER = 25  # by how many levels a rim must be more colourful than its face
 _HUES = (
     (14, "red"),
     (40, "orange"),
@@ -37,7 +36,7 @@ def body_colour(looks: Sequence[Look]) -> Rgb:
     """The colour of the top face between its pips. A median, so that glints don't count."""
     shrunk = [cv2.resize(look.crop, (BODY_SIDE, BODY_SIDE), interpolation=cv2.INTER_AREA) for look in looks]
     pixels = np.array(shrunk).reshape(len(looks), -1, 3)
-    likeliest = np.argsort([look.body.ravel() - 20 * (_REACH > 0.52) for look in looks])[:, -50:]
+    likeliest = np.argsort([look.body.ravel() - 20 * (reach(BODY_SIDE) > 0.52) for look in looks])[:, -50:]
     colour = np.median(np.take_along_axis(pixels, likeliest[..., None], 1), (0, 1))
     if colour.max() >= _WASHED_OUT:
         colour = _from_the_rim(looks[-1].crop, colour)

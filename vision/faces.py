@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import cv2
@@ -22,8 +22,6 @@ GEOMETRY, ON_A_DIE = slice(CLASSES, CLASSES + 5), CLASSES + 5
 BODY = slice(ON_A_DIE + 1, ON_A_DIE + 1 + BODY_SIDE**2)
 LOWER = slice(BODY.stop, None)  # which parts of the crop are a die that another lies on
 CONTRAST_FLOOR = 0.02
-_AXIS = (np.arange(LOWER_SIDE) + 0.5 - LOWER_SIDE / 2) * CROP_EDGES / LOWER_SIDE
-_NEAR = np.hypot(_AXIS[:, None], _AXIS).ravel() < 0.85
 
 # Turns in degrees, and zooms. The turns are small because, under a tilted camera, up tells top from side.
 _SECOND_LOOK = (27, 1.0)
@@ -145,8 +143,15 @@ def look(net: Net, pyramid: Pyramid, x: float, y: float, size: float, turn: floa
 
 def _stacked(answer: NDArray[Any]) -> float:
     """The net must both say that there is a die below, and show where."""
-    logits = np.array([answer[ON_A_DIE], np.sort(answer[LOWER][_NEAR])[-4:].mean()])
+    logits = np.array([answer[ON_A_DIE], np.sort(answer[LOWER][reach(LOWER_SIDE) < 0.85])[-4:].mean()])
     return float(np.sqrt((1 / (1 + np.exp(-logits))).prod()))
+
+
+@cache
+def reach(side: int) -> NDArray[Any]:
+    """How far each cell of a map is from the crop's centre, in edges."""
+    axis = (np.arange(side) + 0.5 - side / 2) * CROP_EDGES / side
+    return np.asarray(np.hypot(axis[:, None], axis).ravel())
 
 
 def crop_at(picture: Picture, centre: NDArray[Any], sides: NDArray[Any]) -> Picture:

@@ -18,7 +18,7 @@ _FAINTEST = 0.2
 _MOST = 150
 _MOST_PIXELS = 500_000
 _OVERLAP = 32
-_PATCH, _SPOT_SIZE = 64, 24
+_PATCH, _SPOT_SIZE = 64, 24  # in pixels: the picture for one place, and the die in it
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def find(net: Net, pyramid: Pyramid, scale: float) -> list[Candidate]:
 
 
 def score_at(net: Net, pyramid: Pyramid, x: float, y: float, size: float) -> float:
-    """The score of one place, at the scale that suits the finder best."""
+    """The score of one place, seen on its own and at a fixed size."""
     level, level_scale = pyramid.at_least(_SPOT_SIZE / size)
     step = size * level_scale / _SPOT_SIZE
     left, top = (np.array([x, y]) + 0.5) * level_scale - 0.5 - step * (_PATCH - 1) / 2

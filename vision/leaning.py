@@ -38,8 +38,10 @@ def cocked_among(dice: Sequence[Sighting], diagonal: float) -> list[Sighting]:
 def faces_of_one_die(one: Sighting, other: Sighting) -> bool:
     """Two faces of a cocked die lean away from each other, which the tops of two dice so close don't."""
     apart = np.array([one.x - other.x, one.y - other.y])
-    distance = math.hypot(*apart)
-    return distance < 0.9 * max(one.size, other.size) and (one.lean - other.lean) @ apart > _RIDGE * distance
+    distance, (small, large) = math.hypot(*apart), sorted((one.size, other.size))
+    return (
+        large < 2 * small and distance < 0.9 * large and (one.lean - other.lean) @ apart > _RIDGE * distance
+    )
 
 
 def _unexplained(places: NDArray[Any], leans: NDArray[Any]) -> NDArray[Any]:

@@ -19,8 +19,7 @@ _SIZES_DIFFER = 1.7  # a doubtful die is no more unlike the certain ones than th
 _DESPITE_ITS_SIZE = 0.7  # the standing from which one that is more unlike them is asked about
 _POSSIBLE = 0.3  # the chance of being a die from which the finder is asked again
 _STRONG = 0.55
-_RATHER_LARGE = 25
-_TOO_SMALL = 15  # the finder starts to miss dice of fewer pixels than this
+_TOO_SMALL, _RATHER_LARGE = 15, 25  # in pixels; outside these the finder starts to miss dice
 
 
 class Reader:
@@ -93,7 +92,7 @@ def _fits(one: Candidate | Sighting, sightings: Sequence[Sighting]) -> bool:
 
 
 def _sifted(sightings: Sequence[Sighting]) -> list[Sighting]:
-    """One sighting for each place, less those that a larger or smaller one explains."""
+    """One sighting for each die, less those that a larger or smaller one explains."""
     kept: list[Sighting] = []
     for sighting in sorted(sightings, key=lambda sighting: -sighting.standing):
         if not any(_same(sighting, other) or faces_of_one_die(sighting, other) for other in kept):

@@ -43,6 +43,11 @@ def test_two_faces_of_one_die(apart, leans, one_die):
     assert faces_of_one_die(left, right) == faces_of_one_die(right, left) == one_die
 
 
+def test_a_die_is_no_face_of_something_far_larger():
+    tray = SimpleNamespace(x=0, y=0, size=300, lean=np.array([-0.3, 0]))
+    assert not faces_of_one_die(tray, SimpleNamespace(x=100, y=0, size=50, lean=np.array([0.4, 0])))
+
+
 def test_two_cocked_dice():
     assert cocked(5, {0: (0, 0.55), 3: (-0.5, 0)}) == [0, 3]
 

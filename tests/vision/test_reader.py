@@ -140,7 +140,7 @@ def test_a_likely_die_of_quite_another_size_is_asked_about(reader, monkeypatch, 
 
 
 @pytest.mark.parametrize(("x", "score", "found"), [(500, 0.21, [3]), (300, 0.9, [])])
-def test_a_find_is_scored_again_at_the_best_scale(reader, monkeypatch, x, score, found):
+def test_a_find_is_scored_again_on_its_own(reader, monkeypatch, x, score, found):
     """The finder may be faint about a plain die, or the face reader half believe in bare felt."""
     chances = np.array([0.25, 0, 0, 0.75, 0, 0, 0, 0])
     seen = replace(sighting(x, 52, chances), score=score)
