@@ -45,10 +45,10 @@ def polyhedral(rng: Generator, cube: Placed) -> list[Placed]:
     return [replace(cube, style=style, rotation=resting(1, rng.uniform(0, 2 * np.pi), style.shape))]
 
 
-def readings(reader: Reader, upset: Upset, count: int = THROWS) -> list[Reading]:
+def readings(reader: Reader, upset: Upset) -> list[Reading]:
     """Throws of three dice, of which one is upset."""
     rng, found = np.random.default_rng(1), []
-    for _ in range(count):
+    for _ in range(THROWS):
         colour = str(rng.choice(list(STYLES)))
         one = any_die(rng, colour, rng.uniform(330, 550), rng.uniform(90, 390))
         others = [any_die(rng, colour, 100, 130), any_die(rng, "red", 170, 350)]

@@ -108,9 +108,8 @@ def _odd(sets: Sequence[Sequence[int]]) -> int | None:
 
 
 def _tint_and_brightness(rgb: Rgb) -> tuple[complex, float]:
-    red, green, blue = rgb
     brightness = max(rgb) + 22  # so that sensor noise gives a black die no tint
-    return complex(red - (green + blue) / 2, (green - blue) * 0.866) / brightness, brightness
+    return complex(_TINT @ rgb[::-1]) / brightness, brightness
 
 
 def _sets(colours: Sequence[Rgb]) -> list[list[int]]:

@@ -53,6 +53,13 @@ def store_of(*kinds, room=4):
     return store
 
 
+def showing_of(*dice):
+    picture, showing = np.zeros((SIDE, SIDE, 3), np.uint8), Showing()
+    for each in dice:
+        showing.add(each, *draw_die(picture, each, View(), Light()))
+    return showing
+
+
 def test_a_seed_gives_the_same_scenes():
     first, again, other = (scenes(seed, 3)[0] for seed in (1, 1, 2))
     assert np.array_equal(first, again)
@@ -74,18 +81,14 @@ def test_a_cocked_dies_top_is_the_face_that_shows_most(degrees, face):
 @pytest.mark.parametrize(("shift", "kinds"), [(2, [None, UNJUDGED]), (20, [NO_PLAIN_FACE, 4])])
 def test_a_stack_is_judged_by_how_much_of_the_lower_die_shows(shift, kinds):
     lower, upper = die("white", 3, 96, 96, 36, 0), replace(die("red", 4, 96 + shift, 96, 36, 0), lift=1)
-    picture, showing = np.zeros((SIDE, SIDE, 3), np.uint8), Showing()
-    for each in (lower, upper):
-        showing.add(each, *draw_die(picture, each, View(), Light()))
+    showing = showing_of(lower, upper)
     rows = [showing.row(lying, View()) for lying in (Lying(lower, 3), Lying(upper, 4, under=lower))]
     assert [None if row is None else row[KIND] for row in rows] == kinds
 
 
 def test_the_lower_die_of_a_stack_is_marked():
     lower, upper = die("white", 2, 96, 96, 36, 0), replace(die("red", 4, 116, 96, 36, 0), lift=1)
-    picture, showing = np.zeros((SIDE, SIDE, 3), np.uint8), Showing()
-    for each in (lower, upper):
-        showing.add(each, *draw_die(picture, each, View(), Light()))
+    showing = showing_of(lower, upper)
     parts = showing.parts([Lying(lower, 2), Lying(upper, 4, under=lower)])
     assert parts[96, [60, 88, 116]] == pytest.approx([0, -1, 1], abs=0.01)
 
