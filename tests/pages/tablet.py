@@ -2,6 +2,7 @@
 
 import re
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -23,9 +24,10 @@ PAUSE_IF_NEAR = """async (target) => {
 
 class Tablet:
     def __init__(self, page, path):
-        self.page, self.errors, self.taps = page, [], 0
-        page.on("pageerror", lambda error: self.errors.append(error.stack))
-        page.on("console", lambda line: line.type == "error" and self.errors.append(line.text))
+        self.page, self.taps = page, 0
+        self._crashes, self._logged, self._forgiven = [], [], []
+        page.on("pageerror", lambda error: self._crashes.append(error.stack))
+        page.on("console", lambda line: line.type == "error" and self._logged.append(line))
         page.add_init_script(NOTE_TAPS)
         page.goto(path)
         self.stage = page.locator(".stage")
@@ -90,10 +92,20 @@ class Tablet:
         yield
         assert self.taps - before == count
 
-    def expect_refusal(self, text):
-        """The page says why. The browser logs any refused request, which is no fault of the page."""
+    def expect_refusal(self, text, status, path):
         self.shows(text, within=self.page.locator("#toast"))
-        self.forgive("Failed to load resource")
+        self.forgive(status, path)
 
-    def forgive(self, text):
-        self.errors[:] = [error for error in self.errors if text not in error]
+    def forgive(self, cause, path):
+        """Allow requests under this path to fail so, for the whole test: one may still be on its way."""
+        self._forgiven.append((str(cause), path))
+
+    @property
+    def errors(self):
+        """What scripts threw, and what the console logged. It logs every failed request, handled or not."""
+        logged = [(line.text, urlsplit(line.location["url"]).path) for line in self._logged]
+        return self._crashes + [
+            f"{where}: {text}"
+            for text, where in logged
+            if not any(cause in text and where.startswith(path) for cause, path in self._forgiven)
+        ]

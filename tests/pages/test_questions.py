@@ -67,7 +67,7 @@ def test_a_correction_that_later_play_depends_on_asks_how(gm, tray):
     gm.tap("Change the white 6", "Face 3")  # no difference to later play, so no question
     gm.tap("Change the call", "Cascade", "Correct it")
     gm.shows("instead of Miss", within=gm.dialog)
-    gm.forgive("409")
+    gm.forgive(409, "/api/commands")
     gm.tap("Replay later throws")
     gm.shows("Hit for 3")
 

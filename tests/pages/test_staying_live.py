@@ -24,7 +24,7 @@ def test_a_restart_is_shown_and_caught_up_with(gm, tray, visit):
     for page in (gm, table):
         page.shows("Critical success")
         expect(page.page.locator("#notices")).to_be_empty()
-        page.forgive("net::ERR_")
+        page.forgive("net::ERR_", "/")
     gm.tap("Save")
     assert tray.sheet("Half a na")
 
@@ -78,7 +78,7 @@ def test_a_double_tap_and_a_resend_act_once(gm, tray):
     gm.tap("Undo")
     assert sent == [{"id": sent[0]["id"], "after": sent[0]["after"]}] * 2
     assert [roll["total"] for roll in tray.rolls] == [12, 11]
-    gm.forgive("net::ERR_FAILED")
+    gm.forgive("net::ERR_FAILED", "/api/undo")
 
 
 def test_dice_that_land_under_the_finger_are_not_undone(gm, tray):
@@ -89,7 +89,7 @@ def test_dice_that_land_under_the_finger_are_not_undone(gm, tray):
     tray.see(4, 5, 6)
     gm.shows("4 + 5 + 6")
     gm.page.mouse.up()
-    gm.expect_refusal("wasn't applied")
+    gm.expect_refusal("wasn't applied", 409, "/api/undo")
     assert len(tray.rolls) == 2
 
 
@@ -98,7 +98,7 @@ def test_a_refusal_names_its_cause_and_keeps_the_form(gm, tray):
     gm.tap("Add a character")
     gm.page.keyboard.type("mara")
     gm.tap("Save")
-    gm.expect_refusal("already a character called mara")
+    gm.expect_refusal("already a character called mara", 400, "/api/commands")
     expect(gm.dialog.get_by_label("Name", exact=True)).to_have_value("mara")
 
 

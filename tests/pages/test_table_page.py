@@ -100,13 +100,36 @@ def test_pairing_by_code_and_losing_it(visit, tray):
     tablet.fill("The GM's code", f"{code[:-1]}{(int(code[-1]) + 1) % 10}")
     tablet.tap("Pair")
     tablet.shows("That isn't the GM's code.", within=tablet.page.locator("form"))
-    tablet.forgive("401")
+    tablet.forgive(401, "/api/pair")
     tablet.fill("The GM's code", code)
     tablet.tap("Pair")
     tablet.shows("Let's roll")
 
     tray.parts.pairing.reset()
+    tablet.forgive(401, "/api/")  # the page may still be fetching what it opens with
     expect(tablet.page).to_have_url(f"{tray.url}/pair")
+
+
+def test_pairing_lost_under_a_request_leads_to_pairing_again(visit, tray):
+    def reset_first(route):
+        tray.parts.pairing.reset()
+        route.continue_()
+
+    tablet = visit("/table")
+    tablet.forgive(401, "/api/")
+    tablet.page.route("**/api/clock", reset_first)
+    tablet.page.goto(tray.gm_link, wait_until="commit")
+    expect(tablet.page).to_have_url(f"{tray.url}/pair")
+
+
+def test_only_the_failures_that_a_test_names_are_forgiven(visit):
+    table = visit("/table")
+    table.forgive(401, "/api/setup")
+    for path in ("/api/setup", "/api/campaigns"):
+        with table.page.expect_console_message():
+            table.page.evaluate("(path) => fetch(path).then(() => null)", path)
+    assert [error.split(":")[0] for error in table.errors] == ["/api/campaigns"]
+    table.forgive(401, "/api/campaigns")
 
 
 def test_a_page_over_the_cap_says_why(visit, tray):
@@ -116,7 +139,7 @@ def test_a_page_over_the_cap_says_why(visit, tray):
     for other in others:
         other.close()
     table.shows("Ready")
-    table.forgive("429")
+    table.forgive(429, "/api/events")
 
 
 def test_names_are_shown_as_typed(gm, tray, visit):
