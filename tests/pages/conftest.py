@@ -26,16 +26,21 @@ def browser():
 
 @pytest.fixture
 def camera():
-    """A test that wants the simulated tray parametrises this as "demo"."""
+    """A test that wants the simulated tray parametrises this as "demo"; another gives a stand-in."""
     return "none"
 
 
 @pytest.fixture
-def tray(browser, tmp_path, monkeypatch, camera):
+def settings():
+    return {}
+
+
+@pytest.fixture
+def tray(browser, tmp_path, monkeypatch, camera, settings):
     dice = Loaded()
     monkeypatch.setattr(Table, "open", partial(Table.open, dice=dice))
     monkeypatch.setattr("table.demo.DemoTray", partial(DemoTray, seed=1))
-    tray = Running(tmp_path / "data", camera, dice)
+    tray = Running(tmp_path / "data", camera, dice, settings)
     yield tray
     tray.stop()
 

@@ -40,8 +40,12 @@ BEN = {"name": "Ben", "stats": {"Strength": 10, "Aim": 8}, "purposes": {"Attack"
 
 
 class Running:
-    def __init__(self, data, camera, dice=None):
-        self._settings = Settings.model_validate({"camera": {"source": camera}, "gpio": {"mode": "mock"}})
+    def __init__(self, data, camera, dice=None, settings=None):
+        """The camera is a source's name, or a stand-in."""
+        source, self._camera = (camera, None) if isinstance(camera, str) else ("none", camera)
+        self._settings = Settings.model_validate(
+            {"camera": {"source": source}, "gpio": {"mode": "mock"}, **(settings or {})}
+        )
         self._data, self.dice, self.port = data, dice, 0
         self.poweroff_file = data / "poweroff"
         data.mkdir()
@@ -53,7 +57,9 @@ class Running:
     def start(self):
         self._open = ExitStack()
         settings = self._settings.overridden("storage", data=self._data)
-        self.parts = self._open.enter_context(open_tray(settings, poweroff_file=self.poweroff_file))
+        self.parts = self._open.enter_context(
+            open_tray(settings, poweroff_file=self.poweroff_file, camera=self._camera)
+        )
         server = Server(self.parts.app, "127.0.0.1", self.port)
         self.port = server.port
         server.start()

@@ -121,6 +121,19 @@ def test_every_other_call(gm, tray):
     gm.shows("has the initiative")
 
 
+def test_a_fight_drawn_in_advance_is_begun_in_secret(gm, tray, visit):
+    tray.with_party()
+    tray.nano("start_fight", extras=[{"name": "Sniper", "power": 5}], later=True, label="The docks")
+    table = visit("/table")
+    gm.tap("Begin The docks in secret")
+    gm.shows("Round 1 · secret", within=gm.page.locator("#main"))
+    tray.see(1, 2, 4)
+    table.shows("1 + 2 + 4")
+    expect(table.page.locator("body")).not_to_contain_text("Sniper")
+    gm.tap("Show it to the players")
+    table.shows("Sniper", within=table.page.locator("body"))
+
+
 def test_a_fight_drawn_in_advance_is_joined_and_left(gm, tray):
     tray.with_party()
     gm.shows("Ivo", within=gm.page.locator(".cast"))

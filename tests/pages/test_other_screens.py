@@ -7,6 +7,8 @@ from datetime import datetime
 import pytest
 from playwright.sync_api import expect
 
+from device.hotspot import HOTSPOT_ADDRESS
+
 LISTEN = """() => {
   Object.assign(window, { spoken: [], tones: [], lights: [] });
   speechSynthesis.speak = ({ text }) => text.trim() && spoken.push(text);
@@ -49,6 +51,33 @@ def test_history_is_dated_by_the_tablet_and_exported(visit, tray):
 
     gm.go("Dice")
     gm.shows("Too few throws to tell: 2 so far", within=gm.page.locator(".charts"))
+
+
+def test_a_new_evening_starts_empty_and_keeps_the_last(gm, tray):
+    tray.see(4, 5, 6)
+    gm.go("History")
+    expect(gm.page.locator(".record")).to_have_count(1)
+    gm.tap("New evening", "Start it")
+    gm.shows("Nothing has been rolled this evening", within=gm.page.locator("#main"))
+    gm.page.get_by_label("Evening").select_option(index=1)
+    gm.shows("15", within=gm.page.locator(".record"))
+
+
+@pytest.mark.parametrize("settings", [{"hotspot": {"name": "<i>Den</i>", "password": "three dice"}}])
+def test_the_card_is_printed_for_the_hotspot_without_its_buttons(gm):
+    gm.page.goto("/card")
+    card = gm.page.locator("article")
+    gm.shows("Short code", within=card)
+    expect(card).not_to_contain_text("three dice")
+    gm.touch(gm.page.get_by_role("switch", name="For the tray's own Wi-Fi"))
+    gm.shows("<i>Den</i>", "three dice", HOTSPOT_ADDRESS, within=card)
+    gm.page.wait_for_function("[...document.images].filter((code) => code.naturalWidth).length === 3")
+    gm.page.evaluate("() => { window.print = () => (window.printed = true) }")
+    gm.tap("Print")
+    assert gm.page.evaluate("window.printed")
+    gm.page.emulate_media(media="print")
+    expect(gm.page.locator("nav")).to_be_hidden()
+    expect(card).to_be_visible()
 
 
 def test_campaigns_are_made_exported_and_imported(gm, tray, tmp_path):

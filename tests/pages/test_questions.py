@@ -1,6 +1,10 @@
 """What the page does when the tray isn't sure, or a roll has to be put right."""
 
+import pytest
 from playwright.sync_api import expect
+
+from tests.device.fakes import ScriptedCamera, eventually
+from tests.serve.dice import dice_picture
 
 
 def faces(roll):
@@ -21,6 +25,15 @@ def test_a_second_doubt_is_not_accepted_unseen(gm, tray):
     assert tray.game["question"]
     gm.tap("Count 5 2 3")
     assert faces(tray.rolls[0]) == [5, 2, 3]
+
+
+@pytest.mark.parametrize("camera", [ScriptedCamera(dice_picture())])
+def test_reading_the_tray_counts_what_lies_there(gm, tray):
+    eventually(lambda: tray.parts.rig.feed.fps)
+    tray.call("check", bonus=0, target=9)
+    gm.tap("Read the tray")
+    gm.shows("Success")
+    assert [sorted(faces(roll)) for roll in tray.rolls] == [[2, 3, 5]]
 
 
 def test_picking_which_of_too_many_dice_count(gm, tray):
