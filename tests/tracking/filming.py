@@ -8,9 +8,8 @@ import numpy as np
 from device.camera import Frame
 from engine import parse_command
 from table.watcher import Watcher
-from vision.reader import Reader
 from vision.simulation.play import RED, WHITE, Play
-from vision.simulation.stage import Moment, Stage
+from vision.simulation.stage import Stage
 
 REST = 0.5  # seconds: real players sweep their dice up after this long
 
@@ -53,21 +52,6 @@ class Filming:
     def take_out(self, dice):
         self.play.pick_up(dice)
         self.play.withdraw()
-
-    def doubtful(self, die, beside):
-        """The die, cocked so that the reader doubts it. How often it doubts one is the reader's own test."""
-        reader = Reader()
-        for _ in range(30):
-            leaning = self.play.cocked(die)
-            frames = (self.play.stage.frame(Moment((leaning, *beside)), t) for t in (0.8, 1.2, 1.6))
-            readings = (reader.read(frame) for frame in frames)
-            if all(
-                len(r.dice) == len(beside) + 1 and [d.die is None for d in r.doubts] == [False]
-                for r in readings
-            ):
-                return leaning
-            die = self.play.dice([1], die.style, beside)[0]
-        raise AssertionError("the reader doubts no cocked die")
 
     def tipped(self, die, face):
         """The die after it has tipped over onto the free side."""

@@ -283,7 +283,7 @@ def test_no_odd_colour_in_an_attack_is_a_question(evening):
 def test_a_cocked_die_is_a_question_that_throwing_it_again_answers(evening):
     evening.call("check", target=12)
     leaning, *rest = evening.dice(3, 5, red=4)
-    leaning = evening.doubtful(leaning, beside=rest)
+    leaning = evening.play.cocked(leaning)
     evening.play.wait(0.3)
     evening.play.throw([leaning, *rest])
     evening.film(0.7)
