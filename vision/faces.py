@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.finder import Candidate, Pyramid
-from vision.nets import Net
+from vision.nets import Net, chance, planes
 from vision.reading import Picture
 
 CROP_SIDE = 48
@@ -122,7 +122,7 @@ def look(net: Net, pyramid: Pyramid, x: float, y: float, size: float, turn: floa
     turning = np.array([[cosine, -sine], [sine, cosine]])
     level, scale = pyramid.at_least(32 / size)
     crop = crop_at(level, (np.array([x, y]) + 0.5) * scale - 0.5, turning * (size * scale * CROP_EDGES))
-    values = cv2.dnn.blobFromImage(crop, 1 / 255)
+    values = planes(crop)
     mean, spread = cv2.meanStdDev(values.ravel())
     # One crop at a time: OpenCV lays the net out afresh whenever the batch's size changes.
     answer = net((values - mean.item()) / (spread.item() + CONTRAST_FLOOR))[0]
@@ -143,8 +143,8 @@ def look(net: Net, pyramid: Pyramid, x: float, y: float, size: float, turn: floa
 
 def _stacked(answer: NDArray[Any]) -> float:
     """The net must both say that there is a die below, and show where."""
-    logits = np.array([answer[ON_A_DIE], np.sort(answer[LOWER][reach(LOWER_SIDE) < 0.85])[-4:].mean()])
-    return float(np.sqrt((1 / (1 + np.exp(-logits))).prod()))
+    likeliest = sorted(answer[LOWER][reach(LOWER_SIDE) < 0.85].tolist())[-4:]
+    return math.sqrt(chance(answer[ON_A_DIE]) * chance(sum(likeliest) / len(likeliest)))
 
 
 @cache

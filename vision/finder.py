@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from vision.nets import Net
+from vision.nets import Net, chance, planes
 from vision.reading import Picture
 
 CELL = 4
@@ -58,7 +58,7 @@ def find(net: Net, pyramid: Pyramid, scale: float) -> list[Candidate]:
             x=float(column + 0.5 + 2 * across[row, column]) * CELL * x_step - 0.5,
             y=float(row + 0.5 + 2 * down[row, column]) * CELL * y_step - 0.5,
             size=math.exp(min(log_size[row, column], 2)) * USUAL_SIZE * math.sqrt(x_step * y_step),
-            score=1 / (1 + math.exp(-logit[row, column])),
+            score=chance(logit[row, column]),
         )
         for row, column in np.argwhere(peaks)
     ]
@@ -78,7 +78,7 @@ def score_at(net: Net, pyramid: Pyramid, x: float, y: float, size: float) -> flo
         borderMode=cv2.BORDER_REPLICATE,
     )
     middle = slice(_PATCH // CELL // 2 - 2, _PATCH // CELL // 2 + 2)
-    return 1 / (1 + math.exp(-_maps(net, patch)[0, middle, middle].max()))
+    return chance(_maps(net, patch)[0, middle, middle].max())
 
 
 def _maps(net: Net, picture: Picture) -> NDArray[Any]:
@@ -88,7 +88,7 @@ def _maps(net: Net, picture: Picture) -> NDArray[Any]:
         middle = height // 32 * 16
         upper, lower = _maps(net, picture[: middle + _OVERLAP]), _maps(net, picture[middle - _OVERLAP :])
         return np.hstack([upper[:, : middle // CELL], lower[:, _OVERLAP // CELL :]])
-    output = net(cv2.dnn.blobFromImage(picture, 1 / 255))
+    output = net(planes(picture))
     # Each of the net's cells answers for its four quarters.
     quarters = output.reshape(4, 2, 2, height // 8, width // 8).transpose(0, 3, 1, 4, 2)
     return quarters.reshape(4, height // CELL, width // CELL)

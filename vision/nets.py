@@ -1,12 +1,15 @@
 """Runs a shipped ONNX model with OpenCV."""
 
 import json
+import math
 from pathlib import Path
 from typing import Any
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+
+from vision.reading import Picture
 
 MODELS = Path(__file__).with_name("models")
 _PROBE_SIDE = 48
@@ -30,6 +33,15 @@ class Net:
     def __call__(self, batch: NDArray[Any]) -> NDArray[Any]:
         self._net.setInput(batch)
         return self._net.forward()
+
+
+def planes(picture: Picture) -> NDArray[Any]:
+    """A picture as a net takes it. `blobFromImage` gives the same values, and takes nearly twice as long."""
+    return np.asarray(np.multiply(cv2.split(picture), np.float32(1 / 255)))[None]
+
+
+def chance(logit: float) -> float:
+    return (1 + math.tanh(logit / 2)) / 2
 
 
 def probe() -> NDArray[Any]:
