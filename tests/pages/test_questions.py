@@ -29,8 +29,8 @@ def test_a_second_doubt_is_not_accepted_unseen(gm, tray):
 
 @pytest.mark.parametrize("camera", [ScriptedCamera(dice_picture())])
 def test_reading_the_tray_counts_what_lies_there(gm, tray):
-    eventually(lambda: tray.parts.rig.feed.fps)
     tray.call("check", bonus=0, target=9)
+    gm.shows("Throw 3 dice", eventually(lambda: tray.game["just_thrown"])["label"])
     gm.tap("Read the tray")
     gm.shows("Success")
     assert [sorted(faces(roll)) for roll in tray.rolls] == [[2, 3, 5]]
