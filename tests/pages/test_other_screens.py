@@ -71,7 +71,8 @@ def test_the_card_is_printed_for_the_hotspot_without_its_buttons(gm):
     expect(card).not_to_contain_text("three dice")
     gm.touch(gm.page.get_by_role("switch", name="For the tray's own Wi-Fi"))
     gm.shows("<i>Den</i>", "three dice", HOTSPOT_ADDRESS, within=card)
-    gm.page.wait_for_function("[...document.images].filter((code) => code.naturalWidth).length === 3")
+    for title in ("Join the Wi-Fi", "Follow the rolls", "For the GM"):
+        expect(card.get_by_alt_text(title)).not_to_have_js_property("naturalWidth", 0)
     gm.page.evaluate("() => { window.print = () => (window.printed = true) }")
     gm.tap("Print")
     assert gm.page.evaluate("window.printed")
