@@ -1,11 +1,28 @@
 """Restarts, sleep, lost replies, double taps, and news that comes while the GM is busy."""
 
+from contextlib import contextmanager
+
+import pytest
 from playwright.sync_api import expect
+
+from tests.device.fakes import ScriptedCamera
+from tests.serve.dice import dice_picture
 
 SLEEP = """(hidden) => {
   Object.defineProperty(document, "hidden", { value: hidden, configurable: true });
   document.dispatchEvent(new Event("visibilitychange"));
 }"""
+
+
+@contextmanager
+def late(page, url):
+    """Requests for this go unanswered until the block ends."""
+    held = []
+    page.route(url, lambda route: route.continue_() if held is None else held.append(route))
+    yield
+    waiting, held = held, None
+    for route in waiting:
+        route.continue_()
 
 
 def test_a_restart_is_shown_and_caught_up_with(gm, tray, visit):
@@ -91,6 +108,25 @@ def test_dice_that_land_under_the_finger_are_not_undone(gm, tray):
     gm.page.mouse.up()
     gm.expect_refusal("wasn't applied", 409, "/api/undo")
     assert len(tray.rolls) == 2
+
+
+def test_a_late_photo_does_not_move_the_dice_in_question(gm, tray):
+    with late(gm.page, "**/api/photos/*"):
+        tray.see(4, 2, 3, unsure=[1])
+        doubted = gm.button("Change the white 2 unsure")
+        before = doubted.bounding_box()
+    expect(gm.stage.locator(".photo img")).not_to_have_js_property("naturalWidth", 0)
+    assert doubted.bounding_box() == before
+
+
+@pytest.mark.parametrize("camera", [ScriptedCamera(dice_picture())])
+def test_a_late_live_picture_does_not_move_the_buttons_below_it(gm):
+    with late(gm.page, "**/api/setup/live.jpg"):
+        gm.go("Set-up")
+        live = gm.page.locator(".live")
+        before = live.bounding_box()["height"]
+    expect(live.locator("img")).not_to_have_js_property("naturalWidth", 0)
+    assert live.bounding_box()["height"] == pytest.approx(before, abs=1)
 
 
 def test_a_refusal_names_its_cause_and_keeps_the_form(gm, tray):
