@@ -1,14 +1,13 @@
 """The reader's processor time on one thread, beside OpenCV's SimpleBlobDetector."""
 
-import os
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from statistics import median
 
 import cv2
 
+from benchmarks.folder import usual_folder
 from tests.vision.scenes import FIXTURES, die, draw
 from vision.pictures import load
 from vision.reading.reader import Reader
@@ -23,8 +22,7 @@ def milliseconds(work: Callable[[], object]) -> float:
 
 
 def without_hints(reader: Reader) -> None:
-    real = os.environ.get("DICETRAY_REAL_DATA")
-    folder = Path(real, "photos", "check") if real else FIXTURES
+    folder = usual_folder()
     blobs, baseline, ours = cv2.SimpleBlobDetector.create(), [], []
     for path in sorted(folder.rglob("*.jpg")):
         picture = load(path)
@@ -35,7 +33,7 @@ def without_hints(reader: Reader) -> None:
         baseline.append(milliseconds(partial(blobs.detect, grey)))
         ours.append(milliseconds(partial(reader.read, picture)))
     print(
-        f"Reader, no hints, median of {len(ours)} {'real photos' if real else 'rendered pictures'}: "
+        f"Reader, no hints, median of {len(ours)} {'rendered pictures' if folder == FIXTURES else 'real photos'}: "
         f"{median(ours):.1f} ms; SimpleBlobDetector {median(baseline):.1f} ms; "
         f"ratio {median(ours) / median(baseline):.2f} (goal: 2.0)"
     )

@@ -12,6 +12,7 @@ import click
 import cv2
 import numpy as np
 
+from benchmarks.folder import usual_folder
 from vision.labels import labels_under
 from vision.pictures import load
 from vision.reading.reading import EVERY_KIND, ONLY_D6, Sides
@@ -98,7 +99,7 @@ def row(name: str, outcomes: list[Outcome]) -> str:
 
 
 @click.command(help=__doc__)
-@click.argument("folder", type=click.Path(exists=True, path_type=Path))
+@click.argument("folder", type=click.Path(exists=True, path_type=Path), default=usual_folder)
 @click.option("--condition", "conditions", multiple=True, type=click.Choice(list(CONDITIONS)))
 @click.option("--every", default=1, help="Take every so-manyth photo.")
 @click.option("--start", default=0, help="Begin with this photo, counting from 0.")
