@@ -32,8 +32,9 @@ def without_hints(reader: Reader) -> None:
         )
         baseline.append(milliseconds(partial(blobs.detect, grey)))
         ours.append(milliseconds(partial(reader.read, picture)))
+    pictures = "rendered pictures" if folder == FIXTURES else "real photos"
     print(
-        f"Reader, no hints, median of {len(ours)} {'rendered pictures' if folder == FIXTURES else 'real photos'}: "
+        f"Reader, no hints, median of {len(ours)} {pictures}: "
         f"{median(ours):.1f} ms; SimpleBlobDetector {median(baseline):.1f} ms; "
         f"ratio {median(ours) / median(baseline):.2f} (goal: 2.0)"
     )

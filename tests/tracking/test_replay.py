@@ -63,6 +63,9 @@ def test_real_throws_are_each_counted_once(real_data, every, folders):
             assert len(throws) == len(clip["throws"]), clip["file"]
             for throw, label in zip(throws, clip["throws"], strict=True):
                 assert sorted(d.face for d in throw.reading.dice) == sorted(d["face"] for d in label["dice"])
+                if [die.get("colour") for die in label["dice"]].count("wood") == 2:
+                    [stone] = [die["face"] for die in label["dice"] if die["colour"] == "green"]
+                    assert throw.reading.dice[throw.reading.damage_die].face == stone
                 delays.append(throw.t - label["still_from_s"])
     assert min(delays) >= -0.25
     assert median(delays) <= 0.35

@@ -65,13 +65,25 @@ WOOD, PALER_WOOD, STONE = (232, 168, 98), (240, 178, 108), (138, 124, 76)
     [
         ([WOOD, STONE, PALER_WOOD], 1),
         ([WOOD, PALER_WOOD, WOOD, STONE], 3),
+        ([(241, 182, 110), (208, 140, 80), (214, 175, 104)], 2),
+        ([(32, 84, 47), (46, 88, 43), (34, 88, 50)], None),
         ([WOOD, (140, 101, 59), PALER_WOOD], None),
         ([(235, 150, 100), WOOD, (225, 190, 100)], None),
         ([(250, 140, 128), (250, 144, 130), (235, 172, 182)], None),
         ([(228, 250, 230), (230, 228, 195), (228, 226, 194)], None),
         ([WOOD, STONE], None),
     ],
-    ids=["stone", "stone among three", "wood in shade", "a gradient", "glare", "white dice", "a pair"],
+    ids=[
+        "stone",
+        "stone among three",
+        "pale stone, and wood in a highlight",
+        "dark dice",
+        "wood in shade",
+        "a gradient",
+        "glare",
+        "white dice",
+        "a pair",
+    ],
 )
 def test_a_near_colour_is_the_odd_one_only_if_the_rest_match_closely(colours, odd):
     dice, found = grouped([FoundDie(0, 0, 50, 3, 1, rgb, name(rgb)) for rgb in colours])

@@ -22,7 +22,9 @@ _TINT = np.array([-0.5 - 0.866j, -0.5 + 0.866j, 1])  # of blue, green and red
 _WASHED_OUT = 220  # the level from which a face may have been whitened
 _STRONGER = 25  # by how many levels a rim must be more colourful than its face
 _COLOURFUL = 0.25  # the saturation from which a hue can be trusted to a few degrees
-_ANOTHER_HUE = math.radians(9.5)  # light alone turned no die of a matching three so far, in 500 real ones
+_DIM = 90  # the level below which it can't
+_ANOTHER_HUE = math.radians(9)
+_SHOULDER = 275  # the level that a camera's tone curve bends towards, to hold highlights back
 _HUES = (
     (14, "red"),
     (40, "orange"),
@@ -88,10 +90,12 @@ def odd_by_hue(colours: Sequence[Rgb]) -> int | None:
 
     That tells green stone from wood. Glare turns a hue too, but it takes the saturation with it.
     """
-    tints = _tints_and_brightnesses(colours)[0]
-    if len(colours) < 3 or abs(tints).min() < _COLOURFUL:
+    levels, tints = np.reshape(colours, (-1, 3)), _tints_and_brightnesses(colours)[0]
+    if len(colours) < 3 or abs(tints).min() < _COLOURFUL or levels.max(1).min() < _DIM:
         return None
-    hues = np.angle(tints / tints.mean())
+    # Left bent, the curve turns the brighter of two orange dice yellow.
+    unbent = -np.log1p(-levels[:, ::-1] / _SHOULDER) @ _TINT
+    hues = np.angle(unbent / (unbent / abs(unbent)).mean())
     odd = int(abs(hues).argmax())
     rest = np.delete(hues, odd)
     stands_out = abs(rest - hues[odd]).min() > max(_ANOTHER_HUE, 3 * np.ptp(rest))

@@ -1,0 +1,54 @@
+"""Any three dice of a labelled photo, as an attack's hand: is the right one taken for the damage die?"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from pathlib import Path
+
+import click
+import cv2
+import numpy as np
+
+from benchmarks.folder import usual_folder
+from vision.labels import LabelledDie, labels_under
+from vision.pictures import load
+from vision.reading.colour import grouped
+from vision.reading.reading import EVERY_KIND, ONLY_D6, FoundDie
+from vision.reading.shared_reader import SharedReader
+from vision.scoring import pair_up
+
+HANDS = 20  # from one photo, so that a few heaps don't outweigh the rest
+
+
+def outcomes(labelled: Sequence[LabelledDie], read: Sequence[FoundDie]) -> Iterator[tuple[str, str]]:
+    dice = [(labelled[n].colour, read[m]) for n, m in pair_up(labelled, read).items() if labelled[n].colour]
+    hands = [hand for hand in combinations(dice, 3) if len({colour for colour, _ in hand}) < 3]
+    for index in np.random.default_rng(0).permutation(len(hands))[:HANDS]:
+        colours = [colour for colour, _ in hands[index]]
+        odd = next((at for at, colour in enumerate(colours) if colours.count(colour) == 1), None)
+        named = grouped([die for _, die in hands[index]])[1]
+        outcome = "none named" if named is None else "right" if named == odd else "wrong"
+        yield "three alike" if odd is None else "one odd", outcome
+
+
+@click.command(help=__doc__)
+@click.argument("folder", type=click.Path(exists=True, path_type=Path), default=usual_folder)
+@click.option("--any-kind", is_flag=True, help="Expect every kind of die, and not only d6.")
+def main(folder: Path, any_kind: bool) -> None:
+    cv2.setNumThreads(1)
+    reader = SharedReader()
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for source, labels in labels_under(folder).items():
+        words = ", where one word covers several sets" if labels.loose_colours else ""
+        for image in (image for image in labels.images if len(image.dice) > 2):
+            reading = reader.read(load(source / image.file), sides=EVERY_KIND if any_kind else ONLY_D6)
+            for hand, outcome in outcomes(image.dice, reading.dice):
+                counts[hand + words][outcome] += 1
+    for hand, each in sorted(counts.items()):
+        print(
+            f"{hand}: of {each.total()}, " + ", ".join(f"{n} {outcome}" for outcome, n in each.most_common())
+        )
+
+
+if __name__ == "__main__":
+    main()
