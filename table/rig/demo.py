@@ -17,7 +17,7 @@ from engine.core.kinds import faces_of
 from table.errors import NotNow
 from table.play.table import Table
 from table.rig.demo_dice import ANY_POOL, Piece, all_but, for_piles, pool, style_of, uncalled
-from vision.reading.reading import Picture
+from vision.reading.reading import CUBES, Picture
 from vision.render.scene import Placed
 from vision.simulation.script import Script
 from vision.simulation.stage import Stage
@@ -25,7 +25,6 @@ from vision.simulation.stage import Stage
 Kind = Literal["wanted", "triple_6", "triple_1", "cocked", "one_short"]
 
 HANDFUL = 20  # the most dice that fit the tray with room to spare
-_CUBES = (6, "F")
 PAUSE = 0.5  # seconds for which the dice are left alone
 
 
@@ -82,7 +81,7 @@ class DemoTray:
             thrown = list(zip(pieces, faces, strict=True))
             for piece, face in thrown:
                 Die.parse({"sides": piece.sides, "face": face})  # refuses a face that its die hasn't
-            if kind == "cocked" and not any(piece.sides in _CUBES for piece in pieces[:HANDFUL]):
+            if kind == "cocked" and not any(piece.sides in CUBES for piece in pieces[:HANDFUL]):
                 raise NotNow("In the demo, only a d6 or a Fate die stays cocked.")
             self._play.wait(PAUSE - self._play.ends)  # the tracker first has to see the empty tray
             for start in range(0, len(faces), HANDFUL):
@@ -134,7 +133,7 @@ class DemoTray:
         for piece, face in thrown:
             dice += play.dice([faces_of(piece.sides).index(face) + 1], style_of(piece), beside=dice)
         if kind == "cocked":
-            cube = [piece.sides in _CUBES for piece, _ in thrown].index(True)
+            cube = [piece.sides in CUBES for piece, _ in thrown].index(True)
             dice[cube] = self._leaning = play.cocked(dice[cube])
         if kind == "one_short":
             dice[0] = replace(dice[0], y=-4 * dice[0].size)

@@ -13,7 +13,7 @@ from vision.kinds import faces_of
 from vision.learning.likeness import Likeness, top_face
 from vision.reading.colour import grouped
 from vision.reading.leaning import cocked_among
-from vision.reading.reading import ONLY_D6, FoundDie, Picture, Reading, Sides
+from vision.reading.reading import CUBES, ONLY_D6, SHAPES, FoundDie, Picture, Reading, Sides
 
 SAME, SIMILAR = 0.82, 0.5  # the resemblance to one lesson that a face needs, and to a second
 _AS_GOOD = 0.15  # a lesson that is so little behind the best one has a say too
@@ -121,15 +121,14 @@ class Lessons:
         return self._alike[lesson]
 
 
-def _shape(sides: Sides) -> Sides:
+def _shape(sides: Sides) -> tuple[Sides, ...]:
     """Under a logo, nothing tells a Fate die from a d6, or a tens die from a d10."""
-    shapes: dict[Sides, Sides] = {"F": 6, 100: 10}
-    return shapes.get(sides, sides)
+    return next(shape for shape in SHAPES if sides in shape)
 
 
 def _resemblances(face: Likeness, lessons: Sequence[Lesson]) -> dict[Lesson, float]:
     scores = dict(zip(lessons, face.resemblances([lesson.likeness for lesson in lessons]), strict=True))
-    for lesson in (each for each in lessons if _shape(each.read_as) != 6):
+    for lesson in (each for each in lessons if each.read_as not in CUBES):
         # Small marks are much alike: a 16 may resemble an 18 by 0.95. Their detail must match.
         detail = max(1e-3, min(face.detail, lesson.likeness.detail))
         scores[lesson] = 1 - (1 - scores[lesson]) * max(1, (1 - SAME) / (_OF_ITS_DETAIL * detail))
@@ -158,7 +157,7 @@ def teachable(reading: Reading, picture: Picture) -> list[int]:
 
 def may_be_a_logo(sides: Sides, face: int) -> bool:
     """Of a die that is no cube, only the highest or lowest. Its numerals pass for each other too easily."""
-    return _shape(sides) == 6 or face in (faces_of(sides)[0], faces_of(sides)[-1])
+    return sides in CUBES or face in (faces_of(sides)[0], faces_of(sides)[-1])
 
 
 def portrait(picture: Picture, die: FoundDie) -> bytes:

@@ -18,6 +18,7 @@ from vision.reading.neighbours import by_its_neighbours
 from vision.reading.nets import MODELS
 from vision.reading.pose import Pose, softmax
 from vision.reading.reading import (
+    CUBES,
     LEAST_WIDTH,
     MAX_DICE,
     WIDTH,
@@ -137,7 +138,7 @@ def _counts(thing: Thing, said: Verdict, *, is_blank_likely: bool) -> bool:
         return False
     if said.confidence > 0.6:
         return _standing(thing, said) > COUNTS
-    return thing.standing > (0.97 if said.sides in (6, "F") else CERTAIN)
+    return thing.standing > (0.97 if said.sides in CUBES else CERTAIN)
 
 
 def _standing(thing: Thing, said: Verdict) -> float:
@@ -145,7 +146,7 @@ def _standing(thing: Thing, said: Verdict) -> float:
 
 
 def _judged(thing: Thing, pose: Pose, said: Verdict, pyramid: Pyramid, lean: Lean | None) -> Judged:
-    is_cube, rgb = said.sides in (6, "F"), colour.whole_die_colour(thing.spots[-1].crop)
+    is_cube, rgb = said.sides in CUBES, colour.whole_die_colour(thing.spots[-1].crop)
     across, down = thing.lean.tolist()
     rise = _APEX * thing.size * (said.sides == 4)
     x, y = (thing.x + across * rise, thing.y + down * rise) if is_cube or rise else (pose.x, pose.y)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from vision.reading.faces import Aim
 from vision.reading.finder import Candidate, Pyramid, find, find_from_fine_to_coarse
 from vision.reading.nets import Net
-from vision.reading.reading import EVERY_KIND, MAX_DICE, Box, FoundDie, Sides
+from vision.reading.reading import CUBES, EVERY_KIND, MAX_DICE, SHAPES, Box, FoundDie, Sides
 from vision.reading.spotter import Spot, Spotter
 
 _CLOSER = 1.45  # the scale of a second search
@@ -26,13 +26,8 @@ _PLAIN, _HOPELESS = 0.97, 0.15
 COUNTS, _LIKELY, CERTAIN = 0.7, 0.8, 0.9  # standings
 _SIZES_DIFFER, _PLAIN_BY_CHANCE = 1.8, 0.15
 _VOUCHED_FOR = 0.7  # the score of what the d6 reader found
-# Which of no die and EVERY_KIND have each shape. Their marks tell those of one shape apart.
-_SHAPES = np.array(
-    [
-        [kind in shape for kind in (None, *EVERY_KIND)]
-        for shape in ([None], [4], [6, "F"], [8], [10, 100], [12], [20])
-    ]
-)
+# Which of no die and EVERY_KIND have each shape.
+_OF_EACH_SHAPE = np.array([[kind in shape for kind in (None, *EVERY_KIND)] for shape in ((None,), *SHAPES)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +129,7 @@ class KindsSearch:
             is_aimed = (
                 math.hypot(last.x - aim.x, last.y - aim.y) + abs(last.size - aim.size) < 0.16 * aim.size
             )
-            if is_aimed and (_SHAPES @ np.min([spot.kinds for spot in spots], 0)).max() > _PLAIN:
+            if is_aimed and (_OF_EACH_SHAPE @ np.min([spot.kinds for spot in spots], 0)).max() > _PLAIN:
                 break
             aim = Aim(last.x, last.y, last.size, turn)
             spots.append(self._spotter.look(pyramid, aim))
@@ -160,7 +155,7 @@ def _sifted(things: Sequence[Thing]) -> list[Thing]:
         ):
             # The same die, seen better, or one on whose faces the d6 reader saw small dice.
             same = next((t.d6 for t in rivals if t.size > thing.size / _SIZES_DIFFER), None)
-            if len(rivals) == 1 or thing.chance_of(6, "F") < 0.1:
+            if len(rivals) == 1 or thing.chance_of(*CUBES) < 0.1:
                 kept = [*(t for t in kept if t not in rivals), replace(thing, d6=same)]
     sizes = [thing.size for thing in kept if thing.standing > CERTAIN]
     least, most = min(sizes, default=0) / _SIZES_DIFFER, max(sizes, default=math.inf) * _SIZES_DIFFER
@@ -170,7 +165,7 @@ def _sifted(things: Sequence[Thing]) -> list[Thing]:
 def _is_the_tray(thing: Thing, pyramid: Pyramid) -> bool:
     """An empty one looks like a blank Fate die."""
     is_huge = thing.size > 0.6 * min(pyramid.width, pyramid.height)
-    return is_huge and thing.d6 is None and thing.chance_of(6, "F") > 0.5
+    return is_huge and thing.d6 is None and thing.chance_of(*CUBES) > 0.5
 
 
 def _belies(small: Thing, large: Thing) -> bool:

@@ -29,6 +29,8 @@ Sides = int | Literal["F"]
 
 EVERY_KIND: tuple[Sides, ...] = (4, 6, 8, 10, 100, 12, 20, "F")
 ONLY_D6: tuple[Sides, ...] = (6,)
+CUBES: tuple[Sides, ...] = (6, "F")
+SHAPES: tuple[tuple[Sides, ...], ...] = ((4,), CUBES, (8,), (10, 100), (12,), (20,))
 WIDTH = 1.3  # of a die that isn't a cube, in edges of its set's d6
 LEAST_WIDTH = 44  # in pixels: under this, numerals are too small to trust
 
@@ -72,7 +74,7 @@ EXPLANATIONS: dict[Reason, str] = {
 
 def edge_of(size: float, sides: Sides) -> float:
     """A cube's size is its edge, and any other die's is its width."""
-    return size if sides in (6, "F") else size / WIDTH
+    return size if sides in CUBES else size / WIDTH
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ It knows pips best, and small dice, so it is overruled only on good grounds.
 from dataclasses import replace
 
 from vision.reading.kinds_search import Thing
-from vision.reading.reading import FoundDie, Reason
+from vision.reading.reading import CUBES, FoundDie, Reason
 from vision.reading.verdict import SURE, Verdict
 
 Judged = tuple[FoundDie, Reason | None]
@@ -22,7 +22,7 @@ def needs_none(thing: Thing, first: Judged) -> bool:
 
 def reconciled(thing: Thing, first: Judged, second: Judged, said: Verdict) -> Judged:
     (die, reason), (rival, doubt) = first, second
-    no_cube, is_small = 1 - thing.chance_of(None, 6, "F"), die.size < _SMALL
+    no_cube, is_small = 1 - thing.chance_of(None, *CUBES), die.size < _SMALL
     is_strong = rival.confidence > 0.9 and said.mark != " " and (rival.sides == "F" or no_cube > 0.95)
     if "•" in said.mark or (is_small and said.mark != "-" and not is_strong):
         return first

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.reading.marks import FACES, LOGO, MARKS, marks_for
-from vision.reading.reading import EVERY_KIND, Reason, Sides
+from vision.reading.reading import CUBES, EVERY_KIND, Reason, Sides
 
 SURE = 0.8  # the least chance of a kind and face that is taken without asking
 _SURE_OF_A_D4 = 0.92  # whose numerals are seen nearly edge on
@@ -17,7 +17,7 @@ _LONE_FATE = 0.1  # and a Fate die for having no other beside it, where a d6 wou
 # Either net may be quite wrong. Where the two can't both be right, these leave neither sure.
 _ANY_KIND, _ANY_MARK = 0.004, 0.0008
 _KIND_OF_FACE = np.array([EVERY_KIND.index(sides) for sides, _ in FACES])
-_D6, _FATE = _CUBES = [EVERY_KIND.index(sides) for sides in (6, "F")]
+_D6, _FATE = _EITHER_CUBE = [EVERY_KIND.index(sides) for sides in CUBES]
 
 
 def _likelihoods() -> NDArray[Any]:
@@ -49,7 +49,7 @@ def verdict(
 ) -> Verdict:
     """`kinds` weighs each of EVERY_KIND, and `marks` is the chance of each of MARKS."""
     kinds = kinds / kinds.sum() + _ANY_KIND
-    kinds[_CUBES] = kinds[_CUBES].sum()  # only the mark tells them apart
+    kinds[_EITHER_CUBE] = kinds[_EITHER_CUBE].sum()  # only the mark tells them apart
     kinds *= [1 if each in expected else _UNEXPECTED for each in EVERY_KIND]
     if 6 in expected and "F" in expected:
         kinds[_FATE] *= 2 if among_fate else _LONE_FATE

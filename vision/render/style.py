@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from vision.reading.reading import Rgb, Sides
+from vision.reading.reading import CUBES, Rgb, Sides
 from vision.render import markings
 from vision.render.markings import Fonts
 from vision.render.noise import Field, any_colour, clouds, hsv, log_uniform, mix, rough
@@ -65,7 +65,7 @@ def any_finish(rng: Generator, style: Style, printing: Printing) -> Style:
         style = _legible(rng, style, printing.is_ornate)
     style, radius = printed_with(style, printing), printing.shape.radius
     metal = rng.uniform(0.5, 1) * (rng.random() < 0.08)
-    if printing.sides not in (6, "F"):
+    if printing.sides not in CUBES:
         blunt = rng.uniform(0, 0.3) ** 2 * (radius - 1) * 3 * (rng.random() < 0.6)
         style = replace(style, rounding=log_uniform(rng, 0.03, 0.3), ball=radius + 0.02 - blunt)
     return replace(

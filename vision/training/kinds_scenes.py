@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from vision.reading.mark_reader import D4_VIEW_RISE, D4_VIEW_ROOMS, VIEW_ROOMS
 from vision.reading.marks import LOGO, MARKS
-from vision.reading.reading import EVERY_KIND, WIDTH, Picture, Sides
+from vision.reading.reading import CUBES, EVERY_KIND, WIDTH, Picture, Sides
 from vision.render import lens
 from vision.render.backdrop import any_surface
 from vision.render.noise import Field, log_uniform, mix, rough
@@ -152,7 +152,7 @@ def _row(rng: Generator, lying: Lying, printing: Printing, view: View) -> Field:
     elif "•" in printing.shown[face]:
         rise = 0
     centre, row = np.rint(centre_of(die, view)), np.zeros(COLUMNS, np.float32)
-    if printing.sides in (6, "F"):
+    if printing.sides in CUBES:
         row[[X, Y, SIZE]] = *(centre + outward[:2] * pixels), die.size
     else:
         width = np.ptp((shape.corners @ to_camera.T)[:, :2] @ _AROUND, axis=0).mean() * pixels
