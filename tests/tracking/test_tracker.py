@@ -318,6 +318,22 @@ def test_a_die_that_the_reader_never_finds_is_a_doubt():
     assert [doubt.reason for doubt in filming.throws[0].reading.doubts] == ["maybe_a_die"]
 
 
+@pytest.mark.parametrize("speckles", [0, 0.45], ids=["plain", "ornate"])
+def test_a_dark_die_that_the_reader_never_finds_is_not_taken_for_the_shadow_of_another(speckles):
+    black = plain_style((30, 30, 30), (150, 150, 150))
+    specks = cv2.resize(np.random.default_rng(0).integers(2, size=(16, 16)).astype(np.float32), (96, 96))
+    black = replace(black, body=black.body + speckles * specks[..., None], gloss=0)
+    only_the_red = Spy(lambda reading, nth: Reading(tuple(d for d in reading.dice if d.colour == "red")))
+    filming = Filming(
+        stage={"floor": felt(np.random.default_rng(0), 640, 480, (215, 215, 215))}, read=only_the_red
+    )
+    filming.play.wait(0.3)
+    filming.play.throw([filming.play.die(3, (250, 220), RED), filming.play.die(5, (380, 240), black)])
+    filming.film(0.7)
+    assert filming.seen == [("thrown", [3])]
+    assert [doubt.reason for doubt in filming.throws[0].reading.doubts] == ["maybe_a_die"]
+
+
 def test_a_large_die_at_the_rim_of_the_picture_is_no_hand():
     filming = Filming(stage={"edge": 110})
     filming.play.wait(0.3)

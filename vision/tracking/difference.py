@@ -45,6 +45,12 @@ class Difference:
         """The sharp changes of things that are here now, as opposed to things that have gone."""
         return self.sharp & where(grown(self._now.contrast, 2) > grown(self.contrast_then, 2))
 
+    def patterned(self, radius: float) -> Mask:
+        """Patches of that radius, full of new detail. A shadow adds some only along its edge."""
+        detail = self.changed & where(cv2.subtract(self._now.contrast, grown(self.contrast_then, 1)) > STEP)
+        share = cv2.blur(detail.astype(np.float32), (2 * round(radius) + 1,) * 2)
+        return grown(where(share > 0.9), radius)
+
     @cached_property
     def changed(self) -> Mask:
         """Every change but that of the room's light, so shadows too."""

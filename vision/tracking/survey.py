@@ -124,8 +124,9 @@ def _strays(past: Hindsight, earlier: Mask) -> Iterator[tuple[float, float, floa
     free = 1 - (discs(dice, sight, 1.1) | earlier | grown(sight.hand * sight.solid, edge / 2))
     if not (change.fresh & free).any():
         return
-    # Near a die, what is only darker may be its shadow.
-    things = change.solid | change.sharp & (1 - (discs(dice, sight, LONGEST_SHADOW) | grown(sight.hand, 3)))
+    # Near a die, what is only darker may be its shadow, unless it has a pattern of its own.
+    near, patterned = discs(dice, sight, LONGEST_SHADOW), change.patterned(max(4, edge / 2.5))
+    things = change.solid | np.where(near, patterned, change.sharp) & (1 - grown(sight.hand, 3))
     bodies = sum((piece for piece, _ in pieces(shrunk(grown(things, 1), 1), 12)), things * 0)
     thinnest, least, most = (max(1, edge / 4), edge**2 / 2, 4 * edge**2) if dice else (2, 25, free.size / 12)
     for piece, box in pieces(grown(shrunk(bodies & free, thinnest), thinnest), least):
