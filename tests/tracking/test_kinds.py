@@ -2,9 +2,13 @@
 
 from dataclasses import replace
 from functools import cache
+from itertools import cycle
+
+import pytest
 
 from tests.tracking.filming import Filming
 from vision.kinds import faces_of
+from vision.reading.reading import Reading
 from vision.reading.shared_reader import SharedReader
 from vision.render.style import plain_style
 from vision.simulation.hand import DrawnHand
@@ -50,6 +54,17 @@ def test_a_mixed_throw_teaches_the_die_size_and_the_camera():
     assert bag.shown == [{(12, 11), (6, 4), (8, 5)}, {(12, 5)}]
     assert 60 < bag.watcher.die_size < 80
     assert bag.hints[-1]["lean"](40, 240)[0] < -0.1 < 0.1 < bag.hints[-1]["lean"](600, 240)[0]
+
+
+@pytest.mark.parametrize(("chances", "sure"), [((0.83, 0.89, 0.85), False), ((0.83, 0.91, 0.85), True)])
+def test_a_die_is_asked_about_unless_one_look_at_it_is_firm(chances, sure):
+    def read(picture, die_size, **kinds):
+        dice = READER.read(picture, die_size).dice
+        return Reading(tuple(replace(die, sides=20, confidence=next(looks)) for die in dice))
+
+    looks, filming = cycle(chances), Filming(read=read, expected=lambda: Expected(sides=(20,)))
+    filming.throw(4)
+    assert [throw.reading.sure for throw in filming.throws] == [sure]
 
 
 def test_zero_and_minus_one_are_faces_and_the_same_number_on_another_kind_is_another_die():

@@ -15,6 +15,7 @@ from vision.tracking.survey import PLAIN, Noted, Survey
 STEADY = 0.09  # seconds between two frames that must agree
 LOOKS = 3  # at a throw that isn't sure
 LIKELY, CLOSE = 0.8, 0.6  # the chance of a face that will do for a die seen to arrive; if the count fits too
+FIRM = 0.9  # what one look at a die of another kind must reach: one in nine of those below it is misread
 CLUTTER = "maybe_no_die", "no_plain_face"
 HIGHER = 1.1  # a die on another is nearer the camera, and looks this much larger than the rest
 
@@ -98,7 +99,8 @@ class Rest:
         others = [each for each in looks if not same_face(each.die, seen.die)]
         plain = sum(not each.doubt and each.die.confidence >= PLAIN for each in looks if each not in others)
         outvoted = plain == LOOKS - 1 and all(each.doubt and each.die.confidence < CLOSE for each in others)
-        if others and not outvoted:
+        is_shaky = seen.die.sides != 6 and all(e.die.confidence < FIRM and not e.die.learnt for e in looks)
+        if (others and not outvoted) or is_shaky:
             return seen.doubt or "unclear_face"
         if 2 * (len(looks) - len(doubts)) > len(self.surveys):
             return None
