@@ -28,6 +28,8 @@ class StreamCamera:
 
     def open(self) -> None:
         os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # or FFmpeg may log the address
+        # Over UDP, a packet that the Wi-Fi loses leaves a part of the picture as it was, old faces and all.
+        os.environ.setdefault("OPENCV_FFMPEG_CAPTURE_OPTIONS", "rtsp_flags;prefer_tcp")
         patience = [cv2.CAP_PROP_OPEN_TIMEOUT_MSEC, round(OPEN_SECONDS * 1000)]
         patience += [cv2.CAP_PROP_READ_TIMEOUT_MSEC, round(STALL_SECONDS * 1000)]
         self._video = cv2.VideoCapture(self._address, cv2.CAP_FFMPEG, patience)
