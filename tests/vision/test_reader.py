@@ -166,6 +166,12 @@ def test_a_six_that_a_shake_has_smeared_may_be_a_four(reader, way):
     assert [doubt.reason for doubt in reader.read(cv2.blur(sharp, way), 52).doubts] == ["unclear_face"]
 
 
+def test_a_smeared_six_is_doubted_whatever_lies_round_it(reader):
+    smeared = cv2.blur(draw([die("red", 6, 100, 100, turn=0)], (200, 190, 170), 200, 200), (1, 14))
+    smeared[133:] //= 3
+    assert [doubt.reason for doubt in reader.read(smeared, 52).doubts] == ["unclear_face"]
+
+
 def test_a_heap_is_searched_again_for_a_die_wedged_in_it(reader, monkeypatch):
     heap = [die("white", n + 1, 270 + 53 * (n % 3), 210 + 53 * (n // 3), 52, 0) for n in range(6)]
 

@@ -15,7 +15,8 @@ _ON_A_DIE, _HINT_OF_A_DIE_BELOW = 0.4, 0.06
 # How much larger than all the rest of its set a die looks when it lies on one. More, and it is another set's.
 _NEARER = 1.07, 1.2
 _MEASURABLE = 36  # in pixels; in a smaller die, that is within the error of its size
-_SMEARED = (0.4, 0.3), (0.85, 0.42)  # within so many edges, the evenness of a blurred face and of its die
+_SMEARED = 0.3  # the evenness of a 6 whose pips have run together
+_PIPS_APART = 24  # the size in pixels from which those of a sharp one don't
 
 
 def doubts_about(
@@ -64,7 +65,7 @@ def _reason(die: Sighting, others: Sequence[Sighting], width: int, height: int) 
         }
         return max(rivals, key=rivals.__getitem__)
     # A shake draws the pips of a 4 out into the rows of a 6.
-    if die.face == 6 and all(evenness(die.looks[0].crop, edges) < limit for edges, limit in _SMEARED):
+    if die.face == 6 and die.size > _PIPS_APART and evenness(die.looks[0].crop) < _SMEARED:
         return "unclear_face"
     if die.standing < 0.7:
         return "maybe_no_die"

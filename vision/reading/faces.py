@@ -106,9 +106,9 @@ def _stacked(answer: NDArray[Any]) -> float:
     return math.sqrt(chance(answer[ON_A_DIE]) * chance(sum(likeliest) / len(likeliest)))
 
 
-def evenness(crop: Picture, edges: float) -> float:
-    """Of the detail so near a crop's centre: 1 if there is as much every way, 0 if it all runs one way."""
-    near = reach(CROP_SIDE) < edges
+def evenness(crop: Picture) -> float:
+    """Of the detail in a top face: 1 if there is as much every way, 0 if it all runs one way."""
+    near = reach(CROP_SIDE) < 0.4
     slopes = [cv2.Scharr(crop, cv2.CV_32F, *way).reshape(-1, 3)[near].ravel() for way in ((1, 0), (0, 1))]
     least, most = np.linalg.eigvalsh(np.inner(slopes, slopes))
     return float((least + 1) / (most + 1))
