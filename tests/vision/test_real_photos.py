@@ -15,24 +15,24 @@ from vision.scoring import judge, pair_up
 
 # The margins allow for another processor's rounding, which can tip a die that is near a threshold.
 AT_LEAST = {  # (kind of photo, what is counted): (published, margin)
-    ("overhead", "right"): (1262, 5),
-    ("overhead", "exact"): (163, 3),
+    ("overhead", "right"): (1264, 5),
+    ("overhead", "exact"): (165, 3),
     ("overhead", "odd_found"): (15, 1),
     ("overhead", "grouped"): (3364, 31),
     ("overhead", "split"): (149, 5),
     ("tilted", "right"): (181, 2),
     ("numerals", "right"): (12, 1),
     ("size known", "right"): (1454, 6),
-    ("size known", "exact"): (180, 4),
-    ("hard", "right"): (58, 2),
+    ("size known", "exact"): (181, 4),
+    ("hard", "right"): (57, 1),
 }
 AT_MOST = {
     ("overhead", "ghosts"): (1, 3),
     ("overhead", "silent"): (0, 1),
     ("overhead", "asked"): (13, 3),
     ("size known", "silent"): (0, 1),
-    ("size known", "asked"): (15, 4),
-    ("size known", "ghosts"): (2, 2),
+    ("size known", "asked"): (14, 4),
+    ("size known", "ghosts"): (1, 2),
     ("hard", "silent"): (0, 1),
 }
 

@@ -82,13 +82,13 @@ def _lit(rng: Generator, picture: Picture) -> Picture:
 
 def _defocused(rng: Generator, image: Picture, die_size: float) -> Picture:
     kind = rng.random()
-    if kind < 0.15:  # shake
+    if kind < 0.19:  # shake
         path = np.zeros((15, 15), np.float32)
         reach, bearing = min(7, die_size * rng.uniform(0.04, 0.16)), rng.uniform(0, np.pi)
         x, y = round(reach * np.cos(bearing)), round(reach * np.sin(bearing))
         cv2.line(path, (7 - x, 7 - y), (7 + x, 7 + y), (1,))
         image = cv2.filter2D(image, -1, path / path.sum())
-    elif kind < 0.3:  # fewer pixels than it seems
+    elif kind < 0.34:  # fewer pixels than it seems
         shrink = min(1, rng.uniform(19, 32) / die_size)
         small = cv2.resize(image, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
         return cv2.resize(small, image.shape[1::-1], interpolation=cv2.INTER_CUBIC)

@@ -19,6 +19,7 @@ from vision.render.style import any_style
 from vision.training import clutter
 from vision.training.arrangement import Lying, any_dice, any_view
 from vision.training.photos import LabelledPhoto, cut, pick
+from vision.training.restaging import restaged
 from vision.training.rows import (
     COLUMNS,
     KIND,
@@ -59,7 +60,7 @@ class SceneMaker:
 
     def make(self) -> tuple[Picture, Field]:
         """A scene and its table, as `rows` describes them."""
-        is_real = self._materials.photos and self._rng.random() < 0.14
+        is_real = self._materials.photos and self._rng.random() < 0.2
         picture, rows, parts = self._real() if is_real else self._rendered()
         if len(rows) > ROWS:
             return self.make()
@@ -74,7 +75,8 @@ class SceneMaker:
     def _real(self) -> tuple[Picture, Field, Field]:
         rng = self._rng
         picture, rows = cut(rng, pick(rng, self._materials.photos), self.real_sizes, near_a_die=True)
-        if rng.random() < 0.55:
+        picture = restaged(rng, picture, rows)
+        if rng.random() < 0.65:
             picture = lens.photographed(rng, picture, min(rows[:, SIZE], default=20) * 0.6)
         return picture, rows, np.zeros((SIDE, SIDE), np.float32)
 
