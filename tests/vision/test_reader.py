@@ -167,8 +167,8 @@ def test_a_six_that_a_shake_has_smeared_may_be_a_four(reader, way):
 
 
 def test_a_smeared_six_is_doubted_whatever_lies_round_it(reader):
-    smeared = cv2.blur(draw([die("red", 6, 100, 100, turn=0)], (200, 190, 170), 200, 200), (1, 14))
-    smeared[133:] //= 3
+    smeared = cv2.blur(draw([die("red", 6, 100, 100, turn=0)], (200, 190, 170), 200, 200), (1, 11))
+    smeared[np.r_[:65, 136:200]] //= 4
     assert [doubt.reason for doubt in reader.read(smeared, 52).doubts] == ["unclear_face"]
 
 

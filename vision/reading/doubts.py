@@ -12,6 +12,7 @@ SURE = 0.75  # the least mean chance of a face that is taken without asking
 _NOT_PLAIN = 0.15  # the chance of a cocked or covered face, or an emblem, that is worth a question
 _FAINT = 0.35  # the standing from which a dropped candidate is worth one
 _ON_A_DIE, _HINT_OF_A_DIE_BELOW = 0.4, 0.06
+_LONG_SIDES, _HINT_IN_THEM = 0.24, 0.02  # a die flush on another passes for one die that leans twice as far
 # How much larger than all the rest of its set a die looks when it lies on one. More, and it is another set's.
 _NEARER = 1.07, 1.2
 _MEASURABLE = 36  # in pixels; in a smaller die, that is within the error of its size
@@ -44,7 +45,8 @@ def raised_dice(sightings: Sequence[Sighting], dice: Sequence[FoundDie]) -> list
     """Dice that lie nearly square on another. Neither sign is enough alone: sizes are that noisy."""
     doubts = []
     for index, (sighting, die) in enumerate(zip(sightings, dice, strict=True)):
-        if sighting.stacked > _HINT_OF_A_DIE_BELOW and die.size > _MEASURABLE:
+        hint = _HINT_IN_THEM if math.hypot(*die.lean) > _LONG_SIDES else _HINT_OF_A_DIE_BELOW
+        if sighting.stacked > hint and die.size > _MEASURABLE:
             rest = [other.size for other in dice if other.group == die.group and other is not die]
             if rest and _NEARER[0] < die.size / max(rest) < _NEARER[1]:
                 doubts.append(Doubt("stacked", die.x, die.y, index))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from vision.reading import colour
-from vision.reading.doubts import doubts_about, raised_dice
+from vision.reading.doubts import SURE, doubts_about, raised_dice
 from vision.reading.faces import FaceReader
 from vision.reading.finder import BEST_SIZE, Candidate, Pyramid, find, find_from_fine_to_coarse, score_at
 from vision.reading.leaning import faces_of_one_die
@@ -21,6 +21,7 @@ _CLOSER_SIZE = 28  # of a die, in pixels, for a second search where dice are har
 _COARSER = 3.5
 _SIZES_DIFFER = 1.7  # a doubtful die is no more unlike the certain ones than this
 _DESPITE_ITS_SIZE = 0.7  # the standing from which one that is more unlike them is asked about
+_WITH_ITS_SET, _ONE_SIZE = 0.47, 1.2  # the standing that will do for one so near a counted die's size
 _POSSIBLE = 0.3  # the chance of being a die from which the finder is asked again
 _STRONG = 0.55
 _NEAR_ENOUGH = 1.25  # two scales that differ by less show the same dice
@@ -176,10 +177,21 @@ def _counted_and_dropped(sightings: Sequence[Sighting]) -> tuple[list[Sighting],
     """The dice, from the top of the picture down, and what else may be worth a question."""
     least, most = _fitting_sizes(sightings)
     counted = [s for s in sightings if s.counts and least < s.size < most]
+    counted += [s for s in sightings if s not in counted and _of_a_set_with(s, counted)]
     dropped = [
         s for s in sightings if s not in counted and (s.standing > _DESPITE_ITS_SIZE or least < s.size < most)
     ]
     return sorted(counted, key=lambda s: (s.y, s.x)), dropped
+
+
+def _of_a_set_with(faint: Sighting, dice: Sequence[Sighting]) -> bool:
+    """Pale dice on a pale ground are all faint. A ghost seldom has both the size and the colour of a die."""
+    is_legible = faint.confidence > SURE and faint.standing > _WITH_ITS_SET
+    return is_legible and any(
+        1 / _ONE_SIZE < faint.size / die.size < _ONE_SIZE
+        and colour.alike(colour.body_colour(faint.looks), colour.body_colour(die.looks))
+        for die in dice
+    )
 
 
 def _same(one: Candidate | Sighting, other: Candidate | Sighting) -> bool:
