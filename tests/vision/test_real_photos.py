@@ -85,16 +85,16 @@ def of_any_kind(folder, *, told, views=("overhead", "tilted")):
 
 
 @pytest.mark.parametrize(
-    ("told", "right"), [(True, 210), pytest.param(False, 209, marks=pytest.mark.thorough)]
+    ("told", "right"), [(True, 211), pytest.param(False, 211, marks=pytest.mark.thorough)]
 )
 def test_the_figures_of_other_kinds_hold(real_data, told, right):
     totals = of_any_kind(real_data / "photos" / "polyhedral" / "check", told=told)
     assert totals["dice"] == 228
     assert totals["right"] >= right - 3 and totals["ghosts"] <= 2, totals
-    assert totals["doubted"] <= 47 and totals["let_through"] <= 2, totals
+    assert totals["doubted"] <= 47 and totals["let_through"] <= 1, totals
 
 
 @pytest.mark.thorough
 def test_d6_lose_nothing_when_every_kind_is_expected(real_data):
     totals = of_any_kind(real_data / "photos" / "check", told=False, views=["overhead"])
-    assert totals["right"] - totals["ghosts"] >= 1262 - 4 and totals["silent"] <= 1, totals
+    assert totals["right"] - totals["ghosts"] >= 1263 - 4 and totals["silent"] <= 1, totals

@@ -37,6 +37,7 @@ class Thing:
     score: float  # the finder's
     spots: tuple[Spot, ...]
     d6: int | None = None  # which of the d6 reader's dice it is
+    shaky: bool = False  # to that reader, which may have seen just one face of a larger die
 
     @property
     def x(self) -> float:
@@ -91,10 +92,7 @@ class KindsSearch:
     def _everything(
         self, pyramid: Pyramid, size: float | None, within: Sequence[Box] | None, d6: Sequence[FoundDie]
     ) -> list[Thing]:
-        known = [
-            Thing(_VOUCHED_FOR, self._looks(pyramid, Aim(die.x, die.y, die.size), has_rival=True), index)
-            for index, die in enumerate(d6)
-        ]
+        known = [self._seen_as_a_d6(pyramid, die, index) for index, die in enumerate(d6)]
         if not size:
             side = max(pyramid.width, pyramid.height)
             first, finest = min(1.5, _FIRST_SIDE / side), min(1.5, _FINEST_SIDE / side)
@@ -110,11 +108,15 @@ class KindsSearch:
             return self._with(pyramid, things, find(self._finder, pyramid, best * _CLOSER, within))
         return things
 
+    def _seen_as_a_d6(self, pyramid: Pyramid, die: FoundDie, index: int) -> Thing:
+        spots = self._looks(pyramid, Aim(die.x, die.y, die.size), has_rival=True)
+        return Thing(_VOUCHED_FOR, spots, index, shaky=die.confidence < _PLAIN)
+
     def _with(self, pyramid: Pyramid, known: Sequence[Thing], candidates: Sequence[Candidate]) -> list[Thing]:
         things = list(known)
         for each in sorted(candidates, key=lambda each: -each.score)[:_MOST_PLACES]:
             near = [t for t in things if t.covers(each.x, each.y) and t.size / 3 < each.size < 1.5 * t.size]
-            if not any(thing.standing > _LIKELY or each.size > thing.size / 1.25 for thing in near):
+            if not any(t.standing > _LIKELY or each.size > t.size / 1.25 for t in near if not t.shaky):
                 things.append(Thing(each.score, self._looks(pyramid, Aim(each.x, each.y, each.size))))
         return things
 
@@ -171,4 +173,4 @@ def _is_the_tray(thing: Thing, pyramid: Pyramid) -> bool:
 def _belies(small: Thing, large: Thing) -> bool:
     """Whether the small one shows that the large one round it is no die, but a tray or a board."""
     is_within = large.size > 3 * small.size and large.covers(small.x, small.y)
-    return is_within and small.standing > COUNTS and small.score > 0.55
+    return is_within and not small.shaky and small.standing > COUNTS and small.score > 0.55
