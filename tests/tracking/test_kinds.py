@@ -8,7 +8,7 @@ import pytest
 
 from tests.tracking.filming import Filming
 from vision.kinds import faces_of
-from vision.reading.reading import Reading
+from vision.reading.reading import Doubt, Reading
 from vision.reading.shared_reader import SharedReader
 from vision.render.style import plain_style
 from vision.simulation.hand import DrawnHand
@@ -63,6 +63,17 @@ def test_a_die_is_asked_about_unless_one_look_at_it_is_firm(chances, sure):
         return Reading(tuple(replace(die, sides=20, confidence=next(looks)) for die in dice))
 
     looks, filming = cycle(chances), Filming(read=read, expected=lambda: Expected(sides=(20,)))
+    filming.throw(4)
+    assert [throw.reading.sure for throw in filming.throws] == [sure]
+
+
+@pytest.mark.parametrize(("face", "count", "sure"), [(0, None, False), (0, 1, True), (1, None, True)])
+def test_a_faint_blank_that_arrived_may_be_a_shadow(face, count, sure):
+    def read(picture, die_size, **kinds):
+        dice = tuple(replace(die, sides="F", face=face) for die in READER.read(picture, die_size).dice)
+        return Reading(dice, None, tuple(Doubt("maybe_no_die", die.x, die.y, 0) for die in dice))
+
+    filming = Filming(read=read, expected=lambda: Expected(count=count, sides=("F",)))
     filming.throw(4)
     assert [throw.reading.sure for throw in filming.throws] == [sure]
 

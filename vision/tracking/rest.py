@@ -105,7 +105,9 @@ class Rest:
         if 2 * (len(looks) - len(doubts)) > len(self.surveys):
             return None
         likely = mean(each.die.confidence for each in looks) >= (CLOSE if self._fits else LIKELY)
-        if likely and set(doubts) <= {"maybe_no_die"} and (self._fits or 2 * len(looks) > len(self.surveys)):
+        is_blank = (seen.die.sides, seen.die.face) == ("F", 0)  # as is a shadow, which arrives with the dice
+        vouched_for = self._fits or (2 * len(looks) > len(self.surveys) and not is_blank)
+        if likely and set(doubts) <= {"maybe_no_die"} and vouched_for:
             return None
         return doubts[0] if doubts else "maybe_no_die"
 
