@@ -84,6 +84,7 @@ def export(course: Course, trained: Any, out: Path) -> None:
 @click.option("--symbols", type=click.Path(exists=True, path_type=Path), help="A typeface of pictographs.")
 @click.option("--props", type=_FOLDER, help="Square PNG cut-outs of things that aren't dice.")
 @click.option("--start", type=click.Path(exists=True, path_type=Path), help="Weights to go on from.")
+@click.option("--halfway", is_flag=True, help="Save the mean of the first weights and the last.")
 @click.option("--seed", default=1, show_default=True)
 @click.option("--scenes", default=50_000, show_default=True, help="How many to render in all.")
 @click.option("--steps", default=8_000, show_default=True)
@@ -97,6 +98,7 @@ def train(
     symbols: Path | None,
     props: Path | None,
     start: Path | None,
+    halfway: bool,
     seed: int,
     scenes: int,
     steps: int,
@@ -126,6 +128,7 @@ def train(
     if start:
         learners.load_state_dict(torch.load(start, map_location="cpu", weights_only=True))
     learners.to(device, memory_format=torch.channels_last)
+    first = copy.deepcopy(learners.state_dict())
     optimiser = Optimiser(learners)
     # The running mean of the weights is what is saved, so every checkpoint is fit to use.
     mean = AveragedModel(learners, multi_avg_fn=get_ema_multi_avg_fn(0.99), use_buffers=True)
@@ -143,6 +146,9 @@ def train(
         figures.append(course.learn(learners, store, rng, device))
         optimiser.step(rate * min(step / 50, 1, (1.01 - step / steps) / 0.7))
         mean.update_parameters(learners)
+        if halfway and step == steps:
+            last = mean.module.state_dict()
+            mean.module.load_state_dict({key: (first[key] + last[key]) / 2 for key in first})
         if step % _CHECKPOINT == 0 or step == steps:
             losses = ", ".join(f"{key} {np.mean([each[key] for each in figures]):.3f}" for key in figures[0])
             figures.clear()
