@@ -10,6 +10,7 @@ from vision.reading.sighting import Sighting
 
 SURE = 0.75  # the least mean chance of a face that is taken without asking
 _NOT_PLAIN = 0.15  # the chance of a cocked or covered face, or an emblem, that is worth a question
+_NOT_A_PLAIN_1 = 0.1  # since a round emblem is much like one large pip
 _FAINT = 0.35  # the standing from which a dropped candidate is worth one
 _ON_A_DIE, _HINT_OF_A_DIE_BELOW = 0.4, 0.06
 _LONG_SIDES, _HINT_IN_THEM = 0.24, 0.02  # a die flush on another passes for one die that leans twice as far
@@ -59,7 +60,7 @@ def _reason(die: Sighting, others: Sequence[Sighting], width: int, height: int) 
     overlaps = any(math.dist((die.x, die.y), (o.x, o.y)) < 0.7 * min(die.size, o.size) for o in others)
     if overlaps or die.stacked > _ON_A_DIE:
         return "stacked"
-    if die.confidence < SURE or die.chances[7] > _NOT_PLAIN:
+    if die.confidence < SURE or die.chances[7] > (_NOT_A_PLAIN_1 if die.face == 1 else _NOT_PLAIN):
         rivals: dict[Reason, float] = {
             "maybe_no_die": die.chances[0],
             "no_plain_face": die.chances[7],
