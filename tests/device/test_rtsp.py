@@ -13,9 +13,9 @@ import numpy as np
 import pytest
 
 from device.cameras import settling
-from device.cameras.camera import CameraFault
 from device.cameras.stream import StreamCamera
 from device.settings import CameraSettings
+from tests.device.stalling import stall_and_recover
 
 WIDTH, HEIGHT, QUALITY, ORANGE = 320, 240, 90, (30, 90, 200)
 PICTURE = np.full((HEIGHT, WIDTH, 3), ORANGE, np.uint8)
@@ -61,13 +61,4 @@ def test_a_stream_that_stalls_is_a_fault_and_a_later_try_works(server, capfd):
     with closing(StreamCamera(address, CameraSettings())) as camera:
         camera.open()
         assert camera.read().picture[0, 0].tolist() == pytest.approx(ORANGE, abs=6)
-        server.awake.clear()
-        with pytest.raises(CameraFault) as fault:
-            for _ in range(1000):
-                camera.read()
-        assert fault.value.trouble == "hung"
-        camera.close()
-        server.awake.set()
-        camera.open()
-        assert camera.read()
-    assert "hush" not in f"{camera.name} {fault.value} {capfd.readouterr()}"
+        stall_and_recover(camera, server.awake, capfd)

@@ -16,6 +16,7 @@ from device.cameras.choice import UnknownCamera, choose_camera
 from device.preferences import PreferenceFile
 from device.settings import CameraSettings
 from dicetray.settings import Settings
+from tests.device.stalling import stall_and_recover
 
 JPEG = cv2.imencode(".jpg", np.full((900, 1600, 3), (30, 90, 200), np.uint8))[1].tobytes()
 CLIP = Path(__file__).parents[2] / "fixtures/clips/exploding-attack.mp4"
@@ -73,16 +74,7 @@ def test_a_stream_that_stalls_is_a_fault_and_a_later_try_works(app, capfd):
             (720, 1280, 3),
             pytest.approx([30, 90, 200], abs=4),
         )
-        app.awake.clear()
-        with pytest.raises(CameraFault) as fault:
-            for _ in range(1000):
-                camera.read()
-        assert fault.value.trouble == "hung"
-        camera.close()
-        app.awake.set()
-        camera.open()
-        assert camera.read()
-    assert "hush" not in f"{camera.name} {fault.value} {capfd.readouterr()}"
+        stall_and_recover(camera, app.awake, capfd)
 
 
 @pytest.mark.parametrize(
