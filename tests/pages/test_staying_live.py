@@ -125,6 +125,9 @@ def test_a_write_keeps_its_id_and_its_form_until_the_tray_answers(gm, tray, tmp_
     exported = tmp_path / "campaign.json"
     exported.write_text(json.dumps(tray.api("campaigns/1/export")))
     gm.go("Set-up")
+    # The clock has leapt on, so the stream may be about to count as silent.
+    tray.api("throws", {"faces": [2]})
+    gm.shows("2", within=gm.page.locator(".undo"))
     requests = []
     gm.page.on("request", lambda request: "/import" in request.url and requests.append(request))
     with late(gm.page, "**/api/campaigns/import?*"):

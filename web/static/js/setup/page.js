@@ -30,11 +30,13 @@ function lookAgain() {
 export function setupPage() {
   looking ??= setTimeout(lookAgain, LOOK_AGAIN_MS);
   const setup = readSetup("/api/setup", [changes, tray.state.tray.setup?.version]);
+  const screens = screensPanel();
   return h(
     ".page.columns",
     { key: "setup" },
     h("h1.unseen", "Set-up"),
-    h(".stack", setup && [cameraPanel(setup, change), checksPanel(setup)], screensPanel(), outputsPanel()),
+    // All at once, or the camera's panel would push a button from under a finger.
+    h(".stack", setup && [cameraPanel(setup, change), checksPanel(setup), screens, outputsPanel()]),
     h(".stack", campaignPanel(), setup && signalsPanel(setup, change), lessonsPanel()),
   );
 }
