@@ -152,6 +152,18 @@ def _compression(footage: Footage) -> Film:
     return lambda t: cv2.imdecode(cv2.imencode(".jpg", film(t), quality)[1], cv2.IMREAD_COLOR)
 
 
+def _focus_hunting(footage: Footage) -> Film:
+    """The throw sends the autofocus searching, until 0.2 to 0.8 s after the dice have stopped."""
+    most, until = footage.rng.uniform(0.05, 0.14) * footage.photo.edge, footage.rng.uniform(1, 1.6)
+    footage.times = [index / FPS for index in range(round((until + 1.2) * FPS))]
+
+    def film(t: float) -> Picture:
+        blur = most * math.sin(math.pi * np.interp(t, (BEGINS, until), (0, 1))) ** 0.5
+        return footage.noisy(cv2.GaussianBlur(footage.throw.frame(t), (0, 0), max(0.1, blur)))
+
+    return film
+
+
 def _hand_stays(footage: Footage) -> Film:
     """It sways as far into the picture as the dice leave room, from the first frame or from the throw."""
     photo, rng = footage.photo, footage.rng
@@ -196,6 +208,7 @@ CONDITIONS: dict[str, Callable[[Footage], Film]] = {
     "led_glow": _led_glow,
     "uneven_frames": _uneven_frames,
     "compression": _compression,
+    "focus_hunting": _focus_hunting,
     "earlier_dice": _plain,
     "hand_stays": _hand_stays,
 }

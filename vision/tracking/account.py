@@ -7,9 +7,11 @@ from itertools import product
 from vision.reading.colour import alike
 from vision.reading.doubts import SURE
 from vision.reading.reading import FoundDie, Reason
+from vision.tracking.again import UNMOVED, all_in_old_places, emptied_in, in_an_old_pattern
+from vision.tracking.clearing import anything_rolled, only_cleared
 from vision.tracking.landing import Kind
 from vision.tracking.mark import SAME
-from vision.tracking.story import Story
+from vision.tracking.story import Hindsight, Story
 
 # Distances are in edges of a die.
 IN_PLACE = 0.6  # a die that tips over goes further
@@ -41,29 +43,40 @@ class Account:
         return pairs
 
 
-def account_for(earlier: Sequence[Story], present: Sequence[Story], count: int | None) -> Account:
-    """Explain the tray with as few new dice as the evidence allows. The expected count settles a tie."""
+def account_for(
+    earlier: Sequence[Story], vanished: Sequence[Story], present: Sequence[Story], past: Hindsight
+) -> Account:
+    """Explain the tray with as few new dice as the evidence allows. The expected count settles a tie.
+
+    `vanished` are the dice that have gone from sight since the last sure throw.
+    """
+    old, clear = [*earlier, *vanished], [b for b in present if not _unclear(b)]
+    if (emptied := emptied_in(old, clear, past)) and any(_tumbled(b, old) for b in clear):
+        # Or else the camera turned away, or a sheet of the floor's colour lay over them.
+        unseen = all(sight.adrift for sight in emptied) or not anything_rolled(past)
+        return Account([*present], [*earlier], "thrown", {b: "placed" for b in present if unseen})
     account = Account(list(present), list(earlier))
-    others_came = not all(b.as_before for b in present)
-
-    def went_away(b: Story) -> bool:
-        return b.was_away and not (others_came and b.was_only_passed)
-
-    stayed = [b for _, b in account.pair_off(lambda a, b: _in_place(a, b) and not went_away(b))]
-    # A die that the backdrop shows too lay there unread, or is a print on the tray's floor.
-    alone = [b for b in account.new if all(_apart(a, b) > IN_PLACE or _unclear(a) for a in account.gone)]
-    account.new = [b for b in account.new if b not in alone or not b.as_before or went_away(b)]
+    alone = _take_out_the_unmoved(account)
+    back = [b for _, b in account.pair_off(_just_as)]  # whatever hid them meanwhile
+    back += [b for b in account.new if any(_just_as(a, b) for a in vanished)]
+    account.new = [b for b in account.new if b not in back]
+    if past.is_relit and all_in_old_places(old, account.new):  # in glare they look, and are read, otherwise
+        account.new = []
     if not account.new:
         return account
     nudged = account.pair_off(_shifted)
     _pair_off_knocked(account)
     handled = [a for a in account.gone if not a.struck]
-    if tumbled := next((b for b in account.new if _tumbled(b, handled)), None):
+    tumbled = next((b for b in account.new if _tumbled(b, handled)), None)
+    if tumbled and not only_cleared(past):
         # One that the camera has only just turned to may have come with the others, or long before.
-        late = [b for b in alone if not b.in_backdrop and b not in account.new]
+        late = [b for b in alone if not b.in_backdrop and b not in account.new + back]
+        late += back if len(back) == 1 and back[0].bare_at else []  # one may, by chance
         late += [b for a, b in nudged if not a.struck and b.arrival.t > tumbled.arrival.t - A_THROW / 2]
-        late += stayed if _all_away_at_once(stayed, account.new) else []
-        _sort_out_the_touched(account, late, tumbled.arrival.t, count)
+        _sort_out_the_touched(account, late, tumbled.arrival.t, past.sight.expected.count)
+        uncovered = all(b.was_uncovered for b in account.new)
+        if uncovered or in_an_old_pattern(old, [b for b in account.new if b in clear]):
+            account.doubts |= dict.fromkeys(account.new, "placed")
         return account
     # All of it happened by hand. Dice that were shaken may keep their faces, and then only seem slid.
     slid = [b for _, b in account.pair_off(lambda a, b: _same_face(a, b) and _alike(a, b))]
@@ -78,10 +91,18 @@ def same_face(a: FoundDie, b: FoundDie) -> bool:
     return (a.sides, a.face) == (b.sides, b.face)
 
 
-def _all_away_at_once(stayed: list[Story], new: list[Story]) -> bool:
-    """Whether one frame shows the tray without them, as where footage is cut. One die may just be passed."""
-    times = [set(b.bare_at) for b in stayed] + [set(b.bare_at) for b in new if b.as_before]
-    return len(times) > 1 and bool(set.intersection(*times))
+def _take_out_the_unmoved(account: Account) -> list[Story]:
+    """Returns the dice that are in no earlier one's place, be they new or not."""
+    others_came = not all(b.as_before for b in account.new)
+
+    def went_away(b: Story) -> bool:
+        return b.was_away and not (others_came and b.was_only_passed)
+
+    account.pair_off(lambda a, b: _in_place(a, b) and not went_away(b))
+    # A die that the backdrop shows too lay there unread, or is a print on the tray's floor.
+    alone = [b for b in account.new if all(_apart(a, b) > IN_PLACE or _unclear(a) for a in account.gone)]
+    account.new = [b for b in account.new if b not in alone or not b.as_before or went_away(b)]
+    return alone
 
 
 def _uncovered_with(b: Story, others: list[Story]) -> bool:
@@ -91,6 +112,10 @@ def _uncovered_with(b: Story, others: list[Story]) -> bool:
 def _in_place(a: Story, b: Story) -> bool:
     least = IDENTICAL if _turned(a, b) else SAME
     return _apart(a, b) <= IN_PLACE and a.mark.resemblance(b.shown_in) >= least
+
+
+def _just_as(a: Story, b: Story) -> bool:
+    return _apart(a, b) <= UNMOVED and _same_face(a, b) and _in_place(a, b)
 
 
 def _shifted(a: Story, b: Story) -> bool:

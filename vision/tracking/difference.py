@@ -77,6 +77,12 @@ class Difference:
         most, least = cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red)
         return where((most - least > OTHER_HUE) | (least > 128 + OTHER_LEVEL) | (most < 128 - OTHER_LEVEL))
 
+    def unlike_all_within(self, pixels: float) -> Mask:
+        """Brighter or darker than anything so near in the other sight, which no blur could make it."""
+        now, then = self._now.levels, self.relit
+        beyond = cv2.max(cv2.subtract(now, grown(then, pixels)), cv2.subtract(shrunk(then, pixels), now))
+        return where(strongest(beyond) > STEP) & self._in_both
+
     @cached_property
     def rim(self) -> Mask:
         inner = cv2.erode(self._in_both, np.ones((7, 7)), borderType=cv2.BORDER_CONSTANT, borderValue=(0,))

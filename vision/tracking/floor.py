@@ -1,11 +1,13 @@
-"""Tells a die that has jumped out of a tray that nobody has outlined."""
+"""Tells the tray from the dice: one that has jumped out of it, and a tray that passes for one."""
 
 from collections.abc import Sequence
 
 import cv2
 import numpy as np
 
+from vision.reading.reading import FoundDie, Reading
 from vision.tracking.difference import OTHER_HUE, OTHER_LEVEL
+from vision.tracking.landing import part_of
 from vision.tracking.mark import Mark
 from vision.tracking.masks import where
 from vision.tracking.sight import Sight, strongest
@@ -14,6 +16,19 @@ _WALL = 14  # the step in level that bounds a floor
 _LEAST_SHARE = 0.15  # of the picture, for a floor to be the tray's
 _CLEAR = 1.0  # edges beyond the floor: under a tilted camera, a die's top shows over the wall
 _SHADE = 3.0  # and so far, darker ground may be the shadow of the wall
+_VAST = 0.55  # of the picture's short side
+
+
+def without_the_tray(reading: Reading, sight: Sight) -> Reading:
+    """A tray with three blurred dice in it looks like one vast 3. But most of it was there before."""
+
+    def is_tray(die: FoundDie) -> bool:
+        if die.edge * sight.scale < _VAST * min(sight.changed.shape) or not sight.changed.any():
+            return False
+        return bool(Mark.of(die.x, die.y, die.edge, sight).cut(sight.changed, sight, 0.5).mean() < 0.25)
+
+    kept = [at for at, die in enumerate(reading.dice) if not is_tray(die)]
+    return reading if len(kept) == len(reading.dice) else part_of(reading, kept)
 
 
 def beside_the_tray(dice: Sequence[Mark], backdrop: Sight) -> list[Mark]:

@@ -1,5 +1,6 @@
 """What the tracker reports: the dice at rest, and which of them are new."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
@@ -35,14 +36,7 @@ class Landing:
 
     @property
     def new_dice(self) -> Reading:
-        """A reading of the new dice alone: their own odd die, and no doubt about a die that lay there."""
-        dice, damage_die = grouped([self.reading.dice[index] for index in self.new])
-        doubts = [
-            doubt if doubt.die is None else replace(doubt, die=self.new.index(doubt.die))
-            for doubt in self.reading.doubts
-            if doubt.die is None or doubt.die in self.new
-        ]
-        return Reading(tuple(dice), damage_die, tuple(doubts))
+        return part_of(self.reading, self.new)
 
     def to_json(self) -> dict[str, Any]:
         """The fields that `dicetray replay --json` prints."""
@@ -50,3 +44,14 @@ class Landing:
         for index, die in enumerate(fields["dice"]):
             die["new"] = index in self.new
         return {"t": round(self.t, 3), **fields}
+
+
+def part_of(reading: Reading, kept: Sequence[int]) -> Reading:
+    """The dice at these indices, with their own odd die, and no doubt about the others."""
+    dice, damage_die = grouped([reading.dice[index] for index in kept])
+    doubts = [
+        doubt if doubt.die is None else replace(doubt, die=kept.index(doubt.die))
+        for doubt in reading.doubts
+        if doubt.die is None or doubt.die in kept
+    ]
+    return Reading(tuple(dice), damage_die, tuple(doubts))

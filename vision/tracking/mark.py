@@ -65,6 +65,15 @@ class Mark:
         around = _portrait(sight.picture, (x, y), self.size / sight.scale)
         return float(cv2.matchTemplate(around, self.portrait, cv2.TM_CCOEFF_NORMED).max())
 
+    def shows_as_a_blob(self, sight: Sight, plain: Sight, share: float) -> bool:
+        """Whether its colour stands out by that share of what it does in `plain`, as it does out of focus."""
+        blob = self._blob(plain)
+        return bool(self._blob(sight) @ blob > share * (blob @ blob))
+
+    def _blob(self, sight: Sight) -> Picture:
+        middle, around = (self.cut(sight.levels, sight, edges).mean((0, 1)) for edges in (0.4, 1.2))
+        return np.asarray(middle - around)
+
     def clearance(self, hand: Mask, sight: Sight) -> float:
         """Edges from here to that hand, or FAR."""
         if sight.dark:

@@ -16,6 +16,8 @@ STEADY = 0.09  # seconds between two frames that must agree
 LOOKS = 3  # at a throw that isn't sure
 LIKELY, CLOSE = 0.8, 0.6  # the chance of a face that will do for a die seen to arrive; if the count fits too
 FIRM = 0.9  # what one look at a die of another kind must reach: one in nine of those below it is misread
+# Softness: more than a thumbnail alone gives; worth waiting out, however plain the dice; too much to trust.
+SOFT, BLURRED, ILLEGIBLE = 1.35, 1.6, 2
 CLUTTER = "maybe_no_die", "no_plain_face"
 HIGHER = 1.1  # a die on another is nearer the camera, and looks this much larger than the rest
 
@@ -46,6 +48,13 @@ class Rest:
         agreed = all(survey.sure for survey in self.surveys) and not (is_short and counts[1:] != counts[:1])
         return len(self.surveys) < LOOKS and not agreed
 
+    @property
+    def wants_focus(self) -> bool:
+        """Whether a sharper picture may show more than this one does."""
+        last = self.surveys[-1]
+        is_sure = last.new and all(each.sure for each in self.surveys)
+        return last.kind != "moved" and last.softness > (BLURRED if is_sure else SOFT)
+
     def lasted(self, hold: float) -> bool:
         return self.held_at - self.since >= hold and self.held_at - self.read_at >= max(STEADY, hold - 0.13)
 
@@ -63,6 +72,7 @@ class Rest:
         """`cocked` picks those that lean unlike flat ones. `doubt` is of every new die."""
         best, picture = self.best, self.best.sight.picture
         assert picture is not None
+        doubt = doubt or ("unclear_face" if best.softness > ILLEGIBLE else None)
         if kind in ("lying", "asked"):
             dice = [replace(each, new=True) for each in best.dice]
         else:  # what lay there before is no doubt about this throw

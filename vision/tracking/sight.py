@@ -14,6 +14,7 @@ from vision.tracking.glimpse import Glimpse
 from vision.tracking.masks import Mask, where
 
 FLOOR = 24  # added before the logarithm, or the noise in black would look huge
+WHITE, _MUCH_BRIGHTER = 240, 40  # in levels
 _LEVELS = np.rint(100 * np.log1p(np.arange(256) / FLOOR)).astype(np.uint8)
 _PALER = 0.76 * np.eye(3) + 0.08  # on a vivid floor, the weakest channel is mostly noise
 _LANDMARKS = 8  # the fewest that show how the camera has moved
@@ -36,6 +37,7 @@ class Sight:
     hand: Mask
     fresh: Mask
     solid: bool = False  # whether the hand is more than a hard shadow could be
+    adrift: bool = False  # the camera may point anywhere
 
     @classmethod
     def of(cls, glimpse: Glimpse) -> "Sight":
@@ -46,8 +48,18 @@ class Sight:
         nothing = np.zeros_like(contrast)
         return cls(*frame, levels, contrast, np.eye(3), nothing, nothing, nothing)
 
-    def pose_of(self, later: "Sight", last: NDArray[Any]) -> NDArray[Any]:
-        """Where the camera points in a later frame. If the floor can't tell, it is where it was `last`."""
+    def is_relit(self, other: "Sight") -> bool:
+        """Whether the light differs so much that one of the two may have lost dice in glare or gloom."""
+        a, b = self.levels[::8, ::8], other.levels[::8, ::8]
+        less, more = sorted(np.mean(each.max(2) > WHITE) for each in (a, b))
+        # On a floor that is white in both, dice and shadows alone change that share.
+        return bool(less < min(0.15, more - 0.15) or abs(np.median(a) - np.median(b)) > _MUCH_BRIGHTER)
+
+    def pose_of(self, later: "Sight", last: NDArray[Any]) -> NDArray[Any] | None:
+        """Where the camera points in a later frame: where it `last` did if the floor is too bare to tell.
+
+        None if the floor's marks can't be found again.
+        """
         if len(corners := self._landmarks) < _LANDMARKS:
             return last
         unmoved, grain = (last @ np.linalg.inv(self.pose))[:2], _grain(later.levels)
@@ -55,10 +67,10 @@ class Sight:
         found, ok, _ = _follow(self._grain, grain, corners, guess.copy(), flags=cv2.OPTFLOW_USE_INITIAL_FLOW)
         corners, found, guess = (each[ok.ravel() == 1] for each in (corners, found, guess))
         if len(corners) < _LANDMARKS:
-            return last
+            return None
         shift, agree = cv2.estimateAffinePartial2D(corners, found, ransacReprojThreshold=0.8, maxIters=100)
         if shift is None or agree.sum() < max(_LANDMARKS, 0.3 * len(self._landmarks)):
-            return last
+            return None
         if np.abs(cv2.transform(corners, shift) - guess).max() < 0.3:
             return last
         # Bands of flicker or a hand can carry the landmarks along, but not the rest of the picture.

@@ -32,6 +32,7 @@ class Hindsight:
         self.sight = replace(sight, hand=hand, solid=solid, fresh=self.change.fresh & (1 - hand * solid))
         self.sights = [each for each in trail.sights if each.t < sight.t] + [self.sight]
         self.against = cache(partial(Difference, then=self.sight))
+        self.is_relit = sight.is_relit(trail.sights[0])
         self._hands: dict[tuple[Sight, float], tuple[Mask, bool]] = {}
 
     def hand_in(self, sight: Sight, thickness: float = ARM) -> tuple[Mask, bool]:
@@ -47,6 +48,11 @@ class Hindsight:
                 hand, solid = hand * solid | sight.hand & grown(self.sight.hand, self.edge), True
             self._hands[sight, thickness] = hand, solid
         return self._hands[sight, thickness]
+
+    def share_round(self, marks: list[Mark], mask: Mask, sight: Sight) -> float:
+        """How much the mask covers of the floor near these dice."""
+        near = discs(marks, sight, 2.8) & (1 - discs(self.marks, sight, 1.2))
+        return area(mask & near) / max(1, area(near))
 
 
 def _hand_is_huge(sight: Sight) -> bool:
@@ -92,6 +98,17 @@ class Story:
     @property
     def by_itself(self) -> bool:
         return self.arrival.clearance > TOUCH
+
+    @property
+    def was_uncovered(self) -> bool:
+        """Whether something large was over it until it showed. That may be a hand that passed for floor."""
+        past, mark = self._past, self.mark
+        return any(
+            past.share_round([mark], past.against(each).changed, each) > 0.55
+            and past.share_round([mark], past.against(each).sharp, each) > 0.04  # no soft shadow
+            for each in self._sights
+            if 0 < self.arrival.t - each.t < 2 * A_MOMENT
+        )
 
     @property
     def was_looked_for(self) -> bool:
@@ -170,5 +187,7 @@ class Story:
         face, faces = (mark.cut(each.contrast, each, 0.6).mean() for each in (sight, past.sight))
         if face > 0.7 * faces or mark.likeness(sight, 0.6) >= SAME or self._clearance(sight) <= TOUCH:
             return False
+        if mark.shows_as_a_blob(sight, past.sight, 0.3) or sight.is_relit(past.sight):
+            return False  # it may be there, out of focus or lost in glare
         change = past.against(sight)
         return bool(mark.cut((change.changed | change.foreign) & (1 - past.dice), sight, 2).mean() < 0.45)

@@ -9,6 +9,8 @@ import numpy as np
 from vision.reading.leaning import cocked_among
 from vision.reading.reading import Doubt, FoundDie, Reading, Reason
 from vision.tracking.account import account_for, same_face
+from vision.tracking.again import UNMOVED
+from vision.tracking.clearing import only_cleared, softness
 from vision.tracking.floor import beside_the_tray
 from vision.tracking.landing import Kind
 from vision.tracking.mark import SAME, Mark, discs
@@ -41,6 +43,7 @@ class Survey:
     outside: list[Noted]
     unread: list[Noted]  # may be dice. The new ones arrived like one; the reader half saw the others
     doubts: list[Doubt]  # about no one place
+    softness: float
 
     @property
     def new(self) -> list[Noted]:
@@ -57,7 +60,7 @@ class Survey:
     def is_within(self, other: "Survey") -> bool:
         """Whether the other has these new dice too, in the same places. Doubtful ones come and go."""
         dice = [each for each in self.new if not (each.doubt and self.plain)]
-        near = [(a, b) for a in dice for b in other.new if a.mark.edges_to(b.mark) < 0.15]
+        near = [(a, b) for a in dice for b in other.new if a.mark.edges_to(b.mark) < UNMOVED]
         same = {a for a, b in near if a.doubt or b.doubt or same_face(a.die, b.die)}
         return self.kind == other.kind and len(same) == len(dice) > 0
 
@@ -68,7 +71,9 @@ class Survey:
         return [mark for mark in marks if mark.resemblance(later) < SAME]
 
 
-def take_survey(reading: Reading, past: Hindsight, known: Sequence[Noted], outline: Outline) -> Survey:
+def take_survey(
+    reading: Reading, past: Hindsight, known: Sequence[Noted], vanished: Sequence[Noted], outline: Outline
+) -> Survey:
     sight, hand = past.sight, past.sight.hand * past.sight.solid
     stories = [Story(die, mark, past) for die, mark in zip(reading.dice, past.marks, strict=True)]
 
@@ -79,7 +84,8 @@ def take_survey(reading: Reading, past: Hindsight, known: Sequence[Noted], outli
         return outline.beyond(*story.mark.place_in(sight), sight.levels) / story.mark.size
 
     present = [each for each in stories if not beyond(each)]
-    account = account_for([Story(each.die, each.mark, past) for each in known], present, sight.expected.count)
+    earlier, lost = ([Story(each.die, each.mark, past) for each in group] for group in (known, vanished))
+    account = account_for(earlier, lost, present, past)
     doubts = {stories[doubt.die]: doubt.reason for doubt in reading.doubts if doubt.die is not None}
     new = [each for each in account.new if each not in doubts or each.came or each.was_away]
     new = [each for each in new if each.was_looked_for]
@@ -97,14 +103,16 @@ def take_survey(reading: Reading, past: Hindsight, known: Sequence[Noted], outli
     doubts = account.doubts | doubts | dict.fromkeys(unread, "maybe_a_die")
     kind = account.kind if new else None
     if not new and (outside or (not sight.hand.any() and any(each.by_itself for each in unread))):
-        kind = "thrown"
+        kind = None if only_cleared(past) else "thrown"
 
     def seen(group: list[Story]) -> list[Noted]:
         return [Noted(each.die, each.mark, doubts.get(each), each in new + strays) for each in group]
 
     unseen = [each for each in account.gone if each.unseen]
     others = [doubt for doubt in reading.doubts if doubt.die is None and doubt.reason != "maybe_a_die"]
-    return Survey(sight, kind, seen(present), seen(unseen), seen(outside), seen(unread), others)
+    return Survey(
+        sight, kind, seen(present), seen(unseen), seen(outside), seen(unread), others, softness(past)
+    )
 
 
 def _lies_clear(
@@ -127,7 +135,10 @@ def _strays(past: Hindsight, earlier: Mask) -> Iterator[tuple[float, float, floa
     # Near a die, what is only darker may be its shadow, unless it has a pattern of its own.
     near, patterned = discs(dice, sight, LONGEST_SHADOW), change.patterned(max(4, edge / 2.5))
     things = change.solid | np.where(near, patterned, change.sharp) & (1 - grown(sight.hand, 3))
-    bodies = sum((piece for piece, _ in pieces(shrunk(grown(things, 1), 1), 12)), things * 0)
+    things = shrunk(grown(things, 1), 1)
+    # Pips leave holes in a die. The rim of a tray that has shifted is no die with one large hole.
+    filled = (piece if area(piece) < free.size / 4 else piece & things for piece, _ in pieces(things, 12))
+    bodies = sum(filled, things * 0)
     thinnest, least, most = (max(1, edge / 4), edge**2 / 2, 4 * edge**2) if dice else (2, 25, free.size / 12)
     for piece, box in pieces(grown(shrunk(bodies & free, thinnest), thinnest), least):
         size, own = area(piece), area(piece & change.fresh)

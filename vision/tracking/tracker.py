@@ -6,15 +6,16 @@ from functools import partial
 from statistics import median
 
 from vision.reading.doubts import SURE
-from vision.reading.reading import ONLY_D6, Picture, Reading, Sides
+from vision.reading.reading import MAX_DICE, ONLY_D6, Picture, Reading, Sides
 from vision.tracking.account import IN_PLACE
 from vision.tracking.expected import ANYTHING, Expected
+from vision.tracking.floor import without_the_tray
 from vision.tracking.glimpse import Glimpse
 from vision.tracking.landing import Kind, Landing
 from vision.tracking.mark import Mark
 from vision.tracking.masks import area, grown
 from vision.tracking.outline import Outline
-from vision.tracking.rest import LOOKS, STEADY, Rest
+from vision.tracking.rest import LOOKS, SOFT, STEADY, Rest
 from vision.tracking.shadows import unshadowed
 from vision.tracking.sight import Sight
 from vision.tracking.story import TOUCH, Hindsight
@@ -25,6 +26,7 @@ from vision.tracking.viewpoint import Viewpoint
 # Times are in seconds.
 GRACE = 0.45  # for a hand to move or leave, or a covered die to show again
 PATIENCE = 2.0  # with a moving hand that may hide dice
+FOCUSING = 1.5  # for a lens to find its focus again
 RESTLESS = 3.0  # what moves for longer beside resting dice is no die
 FIXTURE = 5.0  # a hand that keeps still for longer is part of the tray
 BIG_HAND = 0.06  # of the tray
@@ -43,6 +45,7 @@ class Tracker:
         self._rest: Rest | None = None
         self._reported: Rest | None = None  # None until the tray has once been accounted for
         self._known: list[Noted] = []
+        self._vanished: deque[Noted] = deque(maxlen=2 * MAX_DICE)  # known since the last sure throw
         self._known_all = False  # whether dice of other kinds are among those known
         self._camera = Viewpoint()
         self._looked_at = -math.inf
@@ -77,6 +80,7 @@ class Tracker:
     def read_now(self, glimpse: Glimpse) -> Landing | None:
         """Count all that lies in the tray as new, however it came there."""
         trail, self._known = Trail(glimpse), []
+        self._vanished.clear()
         self._trail, survey = trail, self._survey(trail, trail.now, None, glimpse.expected)
         return self._close(trail, Rest([survey], glimpse.expected, 0, 0, 0, survey.sight.hand), "asked")
 
@@ -96,13 +100,16 @@ class Tracker:
         rest, sight = self._rest, trail.pictured
         if sight.dark or sight.t - self._looked_at < STEADY or not self._wants_a_look(trail, rest, sight):
             return None
-        again = rest if rest and not self._outdated(trail, rest) else None
+        same = rest if rest and not self._outdated(trail, rest) else None
+        again = None if same and self._focusing(trail, same) else same
         stood = rest if rest and rest.stands(trail.hold) else None
         since = max(min(trail.rolled_at, sight.t), sight.t - trail.soon - 0.05)
-        expected = (again or stood or next((s for s in trail.sights if s.t >= since), sight)).expected
+        expected = (same or stood or next((s for s in trail.sights if s.t >= since), sight)).expected
         survey = self._survey(trail, sight, again, expected)
-        if rest and (again or (survey.is_within(rest.best) and rest.best.is_within(survey))):
+        goes_on = again or (same and same.best.kind == "thrown")
+        if rest and (goes_on or (survey.is_within(rest.best) and rest.best.is_within(survey))):
             earlier = [s for s in rest.surveys if s.sight.t >= trail.rolled_at and (again or stood)]
+            earlier = [s for s in earlier if again or s.softness <= SOFT]
             rest.surveys, rest.held_at = [*earlier, survey][-LOOKS:], trail.now.t
         elif stood and (survey.kind != "thrown" or len(survey.new) < stood.best.plain):
             return self._close(trail, stood, "thrown")  # neither a straggler nor a knock: they were taken
@@ -117,8 +124,11 @@ class Tracker:
         if trail.now.t - trail.rolled_at < trail.soon or sight.t < trail.rolled_at:
             return sight.t - max(trail.rolling_since + 1, self._looked_at) > GRACE  # it may never stop
         if rest and not self._outdated(trail, rest):
-            return rest.unsettled
+            return sight.t - self._looked_at > 3 * STEADY if self._focusing(trail, rest) else rest.unsettled
         return trail.rolled_at > self._looked_at or not sight.solid or sight.t - self._looked_at > 2 * STEADY
+
+    def _focusing(self, trail: Trail, rest: Rest) -> bool:
+        return rest.wants_focus and trail.now.t - trail.rolled_at < FOCUSING
 
     def _outdated(self, trail: Trail, rest: Rest) -> bool:
         """Whether more may have happened than the last survey shows."""
@@ -135,6 +145,7 @@ class Tracker:
         if rest is None or rest.held_at < t:
             return None
         settled = trail.at_rest and rest.lasted(trail.hold) and not rest.unsettled
+        settled = settled and not self._focusing(trail, rest)
         if t - rest.since < RESTLESS and not (settled and not self._outdated(trail, rest)):
             return None
         best, wanted, tray = rest.best, rest.expected.count, self.outline.mask(rest.hidden)
@@ -158,10 +169,12 @@ class Tracker:
             first = again.surveys[0]
             raised = [each.die for each in first.new if each.doubt == "stacked"]
             picture = unshadowed(sight, trail.sights[0], raised, [each.die for each in first.dice])
-        reading, self._looked_at = self._reading(picture, size, expected.sides), sight.t
-        if plain := [die.edge for die in reading.dice if die.confidence >= SURE]:
+        reading = without_the_tray(self._reading(picture, size, expected.sides), sight)
+        self._looked_at = sight.t
+        if plain := [die.edge for die in reading.dice if die.confidence >= SURE or die.sides != 6]:
             self._edge = median(plain) * sight.scale
-        survey = take_survey(reading, Hindsight(trail, sight, reading, self._edge), self._known, self.outline)
+        past = Hindsight(trail, sight, reading, self._edge)
+        survey = take_survey(reading, past, self._known, self._vanished, self.outline)
         if not (self._reported or self._known):
             self._known = [each for each in survey.dice if not each.new]
         return survey
@@ -182,6 +195,7 @@ class Tracker:
     def _close(self, trail: Trail, rest: Rest, kind: Kind | None) -> Landing | None:
         """Take the tray as accounted for, and say what landed."""
         best, last = rest.best, self._reported
+        self._vanished += self._known
         self._rest, self._reported, self._known = None, rest, best.dice + best.unseen
         self._known_all = rest.expected.sides != ONLY_D6
         trail.begin_at(best.sight, keeping_out=kind == "thrown" and best.sight.solid)
@@ -194,6 +208,7 @@ class Tracker:
         landing = rest.landing(trail.now.t, kind, cocked, "placed" if late or trail.jerky else None)
         if kind == "thrown" and best.new and landing.reading.sure:
             self._sizes.append(median(each.die.edge for each in best.new))
+            self._vanished.clear()
             self._camera.learn([each.die for each in best.new])
         news = landing.new or landing.outside or (kind == "thrown" and landing.reading.doubts)
         return landing if news else None
