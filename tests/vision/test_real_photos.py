@@ -85,13 +85,13 @@ def of_any_kind(folder, *, told, views=("overhead", "tilted")):
 
 
 @pytest.mark.parametrize(
-    ("told", "right"), [(True, 211), pytest.param(False, 211, marks=pytest.mark.thorough)]
+    ("told", "right"), [(True, 213), pytest.param(False, 214, marks=pytest.mark.thorough)]
 )
 def test_the_figures_of_other_kinds_hold(real_data, told, right):
     totals = of_any_kind(real_data / "photos" / "polyhedral" / "check", told=told)
     assert totals["dice"] == 228
     assert totals["right"] >= right - 3 and totals["ghosts"] <= 2, totals
-    assert totals["doubted"] <= 47 and totals["let_through"] <= 1, totals
+    assert totals["doubted"] <= 42 and totals["let_through"] <= 1, totals
 
 
 @pytest.mark.thorough
