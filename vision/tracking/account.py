@@ -7,8 +7,9 @@ from itertools import product
 from vision.reading.colour import alike
 from vision.reading.doubts import SURE
 from vision.reading.reading import FoundDie, Reason
-from vision.tracking.again import UNMOVED, all_in_old_places, emptied_in, in_an_old_pattern
-from vision.tracking.clearing import anything_rolled, only_cleared
+from vision.tracking.again import UNMOVED, all_in_old_places, in_an_old_pattern, was_emptied
+from vision.tracking.clearing import only_cleared
+from vision.tracking.flight import glided, seen_rolling, seen_thrown
 from vision.tracking.landing import Kind
 from vision.tracking.mark import SAME
 from vision.tracking.story import Hindsight, Story
@@ -51,9 +52,9 @@ def account_for(
     `vanished` are the dice that have gone from sight since the last sure throw.
     """
     old, clear = [*earlier, *vanished], [b for b in present if not _unclear(b)]
-    if (emptied := emptied_in(old, clear, past)) and any(_tumbled(b, old) for b in clear):
+    if was_emptied(old, clear, past) and any(_tumbled(b, old) for b in clear):
         # Or else the camera turned away, or a sheet of the floor's colour lay over them.
-        unseen = all(sight.adrift for sight in emptied) or not anything_rolled(past)
+        unseen = not any(map(seen_rolling, clear)) or glided(clear)
         return Account([*present], [*earlier], "thrown", {b: "placed" for b in present if unseen})
     account = Account(list(present), list(earlier))
     alone = _take_out_the_unmoved(account)
@@ -74,8 +75,7 @@ def account_for(
         late += back if len(back) == 1 and back[0].bare_at else []  # one may, by chance
         late += [b for a, b in nudged if not a.struck and b.arrival.t > tumbled.arrival.t - A_THROW / 2]
         _sort_out_the_touched(account, late, tumbled.arrival.t, past.sight.expected.count)
-        uncovered = all(b.was_uncovered for b in account.new)
-        if uncovered or in_an_old_pattern(old, [b for b in account.new if b in clear]):
+        if not seen_thrown(account.new) or in_an_old_pattern(old, [b for b in account.new if b in clear]):
             account.doubts |= dict.fromkeys(account.new, "placed")
         return account
     # All of it happened by hand. Dice that were shaken may keep their faces, and then only seem slid.

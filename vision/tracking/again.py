@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import combinations, permutations
 
 from vision.tracking.clearing import anything_rolled
-from vision.tracking.sight import Sight
 from vision.tracking.story import Hindsight, Story
 
 UNMOVED = 0.15  # edges
@@ -15,16 +14,16 @@ def all_in_old_places(earlier: Sequence[Story], dice: Sequence[Story]) -> bool:
     return bool(dice) and all(any(a.mark.edges_to(b.mark) <= _ROUGHLY for a in earlier) for b in dice)
 
 
-def emptied_in(earlier: Sequence[Story], dice: Sequence[Story], past: Hindsight) -> list[Sight]:
-    """If all are back in old places, the frames that show those plainly bare, as in a film played twice."""
+def was_emptied(earlier: Sequence[Story], dice: Sequence[Story], past: Hindsight) -> bool:
+    """Whether all are back in old places that a frame shows plainly bare, as in a film played twice."""
     if not (all_in_old_places(earlier, dice) and all(each.bare_at for each in dice)):
-        return []
+        return False
     if len(dice) == 1 and not anything_rolled(past):  # a fingertip can hide one
-        return []
+        return False
     times = set.intersection(*(set(each.bare_at) for each in dice))
     bare = [sight for sight in past.sights if sight.t in times]
     # A hand of the floor's colour passes for the floor, but not all round them.
-    return [each for each in bare if past.share_round(past.marks, past.against(each).changed, each) < 0.1]
+    return any(past.share_round(past.marks, past.against(each).changed, each) < 0.1 for each in bare)
 
 
 def in_an_old_pattern(earlier: Sequence[Story], dice: Sequence[Story]) -> bool:

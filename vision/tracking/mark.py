@@ -1,7 +1,7 @@
 """A die's place and looks, by which it is known in other frames without reading them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -36,6 +36,9 @@ class Mark:
         portrait = _portrait(sight.picture, (x, y), size)[_LEEWAY:-_LEEWAY, _LEEWAY:-_LEEWAY]
         return cls(across, down, size * sight.scale, patch, portrait)
 
+    def shifted(self, by: Picture) -> "Mark":
+        return replace(self, x=self.x + by[0], y=self.y + by[1])
+
     def edges_to(self, other: "Mark") -> float:
         return math.hypot(self.x - other.x, self.y - other.y) / self.size
 
@@ -53,9 +56,14 @@ class Mark:
 
     def likeness(self, sight: Sight, leeway: float = 0.15) -> float:
         """By the thumbnail, which shows a die but hardly its face."""
-        reach = len(self.patch) // 2 + max(1, leeway * self.size)
-        around = _square(sight.levels, self.place_in(sight), reach)
-        return float(cv2.matchTemplate(around, self.patch, cv2.TM_CCOEFF_NORMED).max())
+        return self.found_in(sight, leeway)[0]
+
+    def found_in(self, sight: Sight, edges: float) -> tuple[float, Picture]:
+        """The best likeness within so many edges of its place, and how many pixels off that is."""
+        leeway = max(1, round(edges * self.size))
+        around = _square(sight.levels, self.place_in(sight), len(self.patch) // 2 + leeway)
+        _, likeness, _, at = cv2.minMaxLoc(cv2.matchTemplate(around, self.patch, cv2.TM_CCOEFF_NORMED))
+        return likeness, np.array(at) - leeway
 
     def resemblance(self, sight: Sight) -> float:
         """By the full picture if there is one, in which a die that has turned a little is another."""

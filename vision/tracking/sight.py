@@ -37,7 +37,6 @@ class Sight:
     hand: Mask
     fresh: Mask
     solid: bool = False  # whether the hand is more than a hard shadow could be
-    adrift: bool = False  # the camera may point anywhere
 
     @classmethod
     def of(cls, glimpse: Glimpse) -> "Sight":
@@ -55,11 +54,8 @@ class Sight:
         # On a floor that is white in both, dice and shadows alone change that share.
         return bool(less < min(0.15, more - 0.15) or abs(np.median(a) - np.median(b)) > _MUCH_BRIGHTER)
 
-    def pose_of(self, later: "Sight", last: NDArray[Any]) -> NDArray[Any] | None:
-        """Where the camera points in a later frame: where it `last` did if the floor is too bare to tell.
-
-        None if the floor's marks can't be found again.
-        """
+    def pose_of(self, later: "Sight", last: NDArray[Any]) -> NDArray[Any]:
+        """Where the camera points in a later frame: where it `last` did if the floor doesn't tell."""
         if len(corners := self._landmarks) < _LANDMARKS:
             return last
         unmoved, grain = (last @ np.linalg.inv(self.pose))[:2], _grain(later.levels)
@@ -67,19 +63,22 @@ class Sight:
         found, ok, _ = _follow(self._grain, grain, corners, guess.copy(), flags=cv2.OPTFLOW_USE_INITIAL_FLOW)
         corners, found, guess = (each[ok.ravel() == 1] for each in (corners, found, guess))
         if len(corners) < _LANDMARKS:
-            return None
+            return last
         shift, agree = cv2.estimateAffinePartial2D(corners, found, ransacReprojThreshold=0.8, maxIters=100)
         if shift is None or agree.sum() < max(_LANDMARKS, 0.3 * len(self._landmarks)):
-            return None
+            return last
         if np.abs(cv2.transform(corners, shift) - guess).max() < 0.3:
             return last
         # Bands of flicker or a hand can carry the landmarks along, but not the rest of the picture.
         better = self._misfit(grain, shift) < self._misfit(grain, unmoved)
         return np.vstack([shift, (0, 0, 1)]) @ self.pose if better else last
 
-    def _misfit(self, grain: Picture, shift: NDArray[Any]) -> float:
+    def misfit(self, other: "Sight", shift: NDArray[Any], within: Mask) -> float:
+        return self._misfit(_grain(other.levels), shift, within)
+
+    def _misfit(self, grain: Picture, shift: NDArray[Any], within: Mask | None = None) -> float:
         shifted = cv2.warpAffine(self._grain, shift, grain.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
-        return cv2.mean(cv2.threshold(cv2.absdiff(grain, shifted), 40, 0, cv2.THRESH_TRUNC)[1])[0]
+        return cv2.mean(cv2.threshold(cv2.absdiff(grain, shifted), 40, 0, cv2.THRESH_TRUNC)[1], within)[0]
 
     @cached_property
     def _grain(self) -> Picture:

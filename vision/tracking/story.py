@@ -70,7 +70,7 @@ class Story:
     """Of one die, or of a thing that may be one. Each part is worked out only if it is asked for."""
 
     def __init__(self, die: FoundDie, mark: Mark, past: Hindsight) -> None:
-        self.die, self.mark, self.shown_in, self._past = die, mark, past.sight, past
+        self.die, self.mark, self.shown_in, self.past = die, mark, past.sight, past
         # Frames in which the camera had turned away from its place say nothing.
         room = min(0.7, max(mark.room_in(past.sight), mark.room_in(past.sights[0])) - 0.2)
         self._sights = [each for each in past.sights if mark.room_in(each) >= room]
@@ -85,7 +85,7 @@ class Story:
     @property
     def came(self) -> bool:
         """Whether it is more than clutter that lay there before."""
-        return bool(self.mark.cut(self._past.change.sharp, self.shown_in, 0.5).any()) and not self.as_before
+        return bool(self.mark.cut(self.past.change.sharp, self.shown_in, 0.5).any()) and not self.as_before
 
     @cached_property
     def arrival(self) -> Passage:
@@ -98,17 +98,6 @@ class Story:
     @property
     def by_itself(self) -> bool:
         return self.arrival.clearance > TOUCH
-
-    @property
-    def was_uncovered(self) -> bool:
-        """Whether something large was over it until it showed. That may be a hand that passed for floor."""
-        past, mark = self._past, self.mark
-        return any(
-            past.share_round([mark], past.against(each).changed, each) > 0.55
-            and past.share_round([mark], past.against(each).sharp, each) > 0.04  # no soft shadow
-            for each in self._sights
-            if 0 < self.arrival.t - each.t < 2 * A_MOMENT
-        )
 
     @property
     def was_looked_for(self) -> bool:
@@ -138,7 +127,7 @@ class Story:
     @cached_property
     def unseen(self) -> bool:
         """Whether an earlier die that wasn't read must still be there: it shows, or its place is covered."""
-        past, sight = self._past, self._past.sight
+        past, sight = self.past, self.past.sight
         covered = self.mark.clearance(sight.hand, sight) <= TOUCH or self.mark.room_in(sight) < 0.5
         covered = covered or self.mark.cut(past.change.solid | past.change.foreign, sight, 2.5).mean() > 0.7
         untouched = not self.mark.cut(past.change.changed, sight, 0.5).any()
@@ -149,7 +138,7 @@ class Story:
         """Whether an earlier die left its place with no hand near, and the tray was never empty after."""
         if self._likeness[self._sights[0]] < SAME or self.departure.clearance <= 2:
             return False
-        little = 0.2 * area(self._past.sight.fresh)
+        little = 0.2 * area(self.past.sight.fresh)
         gone = [each for each in self._sights if each.t > self.departure.t and self._likeness[each] < OTHER]
         return sum(area(each.fresh) < little for each in gone) < 2
 
@@ -158,7 +147,7 @@ class Story:
         return {sight: self.mark.likeness(sight) for sight in self._sights}
 
     def _clearance(self, sight: Sight) -> float:
-        return self.mark.clearance(self._past.hand_in(sight)[0], sight)
+        return self.mark.clearance(self.past.hand_in(sight)[0], sight)
 
     def _passage(self, sights: Sequence[Sight], *, arriving: bool) -> Passage:
         """The first of these sights has the die in place. A hand that only passes over it is no passage."""
@@ -175,7 +164,7 @@ class Story:
         if not arriving:
             return Passage(there.t, min(map(self._clearance, near)))
         # Shadows come with the dice. What may be one must have hidden the place, and not vanished at once.
-        past = self._past
+        past = self.past
         hands = [(each, *past.hand_in(each)) for each in near] + [(there, *past.hand_in(there, FINGER))]
         lingers = there is not past.sight and any(hand.any() for each, hand, _ in hands if each is there)
         gaps = [(self.mark.clearance(hand, each), solid or each.dark) for each, hand, solid in hands]
@@ -183,7 +172,7 @@ class Story:
         return Passage(there.t, min([FAR, *(gap for gap, solid in gaps if solid or (lingers and not gap))]))
 
     def _bare_in(self, sight: Sight) -> bool:
-        mark, past = self.mark, self._past
+        mark, past = self.mark, self.past
         face, faces = (mark.cut(each.contrast, each, 0.6).mean() for each in (sight, past.sight))
         if face > 0.7 * faces or mark.likeness(sight, 0.6) >= SAME or self._clearance(sight) <= TOUCH:
             return False

@@ -79,14 +79,13 @@ class Trail:
             levels = np.where(hand[..., None], change.relit, sight.levels)
             contrast = np.where(hand, change.contrast_then, sight.contrast)
             sight = replace(sight, levels=levels, contrast=contrast)
-        sight = replace(sight, adrift=False, changed=sight.hand * 0, hand=sight.hand * 0, solid=False)
+        sight = replace(sight, changed=sight.hand * 0, hand=sight.hand * 0, solid=False)
         self.sights = [sight, *(each for each in self.sights if each.t > sight.t)]
         self.altered = keeping_out or any(pieces(Difference(self.now, sight).sharp, SPECK))
 
     def _sight(self, glimpse: Glimpse, edge: float, watched: Mask) -> Sight:
         t, sight = glimpse.t, Sight.of(glimpse)
-        pose = self.sights[0].pose_of(sight, self.now.pose)
-        sight = replace(sight, pose=self.now.pose if pose is None else pose, adrift=pose is None)
+        sight = replace(sight, pose=self.sights[0].pose_of(sight, self.now.pose))
         change = Difference(sight, self.sights[0])
         hand, solid = change.reaching_in(ARM * edge)
         if self.now.solid and area(self.now.hand) > HUGE / 2 * hand.size and change.foreign.mean() > HUGE:
