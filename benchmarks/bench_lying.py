@@ -13,7 +13,7 @@ from benchmarks.folder import usual_folder
 from vision.reading.shared_reader import SharedReader
 from vision.simulation.conditions import FPS
 from vision.simulation.photo import Still
-from vision.simulation.upsets import UPSETS, set_down
+from vision.simulation.upsets import SET_DOWN, UPSETS
 from vision.tracking.survey import Read
 from vision.tracking.tracker import Tracker
 
@@ -25,7 +25,9 @@ def outcome(name: str, photo: Still, upset: str, read: Read) -> Literal["nothing
     for t in np.arange(0, LENGTH, 1 / FPS).tolist():
         share = float(np.interp(t, (BEGINS, ENDS), (0, 1)))
         picture = (
-            UPSETS[upset](photo.picture, share, photo.edge) if upset in UPSETS else set_down(photo, share)
+            UPSETS[upset](photo.picture, share, photo.edge)
+            if upset in UPSETS
+            else SET_DOWN[upset](photo, share)
         )
         if (landing := tracker.see(footage.noisy(picture), t)) and landing.kind != "lying":
             landings.append(landing)
@@ -41,7 +43,7 @@ def main(folder: Path, every: int) -> None:
     cv2.setNumThreads(1)
     reader, outcomes = SharedReader(), defaultdict[str, Counter[str]](Counter)
     for name, photo in photos(folder, every):
-        for upset in (*UPSETS, "set_down"):
+        for upset in (*UPSETS, *SET_DOWN):
             outcomes[upset][result := outcome(name, photo, upset, reader.read)] += 1
             if result == "counted":
                 print(f"{name} {upset}: COUNTED, with {len(photo.dice)} lying", flush=True)

@@ -125,3 +125,10 @@ def test_a_die_that_landed_before_its_kind_was_expected_is_no_throw_when_the_han
     bag.play.withdraw()
     bag.film()
     assert not any(bag.shown)
+
+
+@pytest.mark.parametrize("place", [(150, 130), (480, 150), (320, 110)])
+def test_a_lone_d20_that_looks_the_same_as_it_rolls_was_still_thrown(place):
+    bag = Bag(20)
+    bag.roll(bag.die(20, 17, *place))
+    assert [(throw.kind, throw.reading.doubts) for throw in bag.throws] == [("thrown", ())]

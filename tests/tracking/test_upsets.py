@@ -166,3 +166,47 @@ def test_a_sheet_of_the_floors_own_colour_doubles_no_throw():
     filming.upset_for(1)
     filming.film(2)
     assert filming.counted == [[2, 4, 5]]
+
+
+@pytest.mark.parametrize(
+    ("name", "upset"),
+    [
+        ("lk0103/002.jpg", "set_down"),
+        ("wachuuu/005.jpg", "set_down"),
+        ("tuia-tiradas/004.jpg", "in_disguise"),
+        ("fabsousa-webcam/002.jpg", "camera_swung"),
+        ("karolass/005.jpg", "camera_swung"),
+        ("wetzler-lime/002.jpg", "camera_aimed"),
+    ],
+)
+def test_real_dice_that_nobody_threw_are_not_counted(real_data, name, upset):
+    source = real_data / "photos" / "check" / name.split("/")[0]
+    assert outcome(name, dict(photos(source))[name], upset, Reader().read) != "counted"
+
+
+def test_a_die_set_down_by_a_hand_of_the_floors_own_colour_is_not_counted():
+    filming = Upsetting(lambda picture, *_: picture, stage={"floor": BARE, "skin": (185, 170, 150)})
+    filming.play.wait(0.3)
+    filming.play.put_down(filming.play.die(4, (320, 200), RED))
+    filming.play.wait(0.5)
+    filming.play.withdraw()
+    filming.film(0.8)
+    assert ([faces for _, faces in filming.seen], filming.counted) == ([[4]], [])
+
+
+def test_a_lone_die_that_the_camera_swings_away_from_counts_once():
+    filming = Upsetting(UPSETS["camera_swung"], stage={"floor": BARE})
+    filming.play.wait(0.3)
+    filming.play.throw([filming.play.die(5, (420, 200), RED)])
+    filming.film()
+    filming.upset_for(1.5)
+    filming.film(2.5)
+    assert filming.counted == [[5]]
+
+
+def test_a_die_that_comes_into_view_as_the_camera_is_aimed_is_not_counted():
+    filming = Upsetting(UPSETS["camera_aimed"])
+    filming.lay([filming.play.die(5, (200, 200))])
+    filming.upset_for(1.5, after=0.5)
+    filming.film(3)
+    assert not filming.counted

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from vision.reading.reading import Picture
+from vision.reading.reading import Picture, Rgb
 from vision.simulation.hand import REACH, SKIN, DrawnHand, draw_hand
 from vision.simulation.photo import Still
 
@@ -27,11 +27,11 @@ def _glare(picture: Picture, share: float, _: float) -> Picture:
     return cv2.convertScaleAbs(picture, alpha=4 if 0 < share < 1 else 1)
 
 
-def _reaching(picture: Picture, share: float, edge: float, x: float, y: float) -> Picture:
+def _reaching(picture: Picture, share: float, edge: float, x: float, y: float, skin: Rgb = SKIN) -> Picture:
     """A hand comes in, stays there for half of the time, and leaves."""
     way_in = min(1, 4 * share, 4 * (1 - share))
     y += (1 - way_in) * (len(picture) + REACH * edge - y)
-    return draw_hand(picture, DrawnHand(x, y, spread=0.6), edge, SKIN) if way_in else picture
+    return draw_hand(picture, DrawnHand(x, y, spread=0.6), edge, skin) if way_in else picture
 
 
 def _hovering_hand(picture: Picture, share: float, edge: float) -> Picture:
@@ -40,10 +40,17 @@ def _hovering_hand(picture: Picture, share: float, edge: float) -> Picture:
     return _reaching(picture, share, edge, width / 2 + edge * math.sin(8 * share), 0.65 * height)
 
 
-def set_down(photo: Still, share: float) -> Picture:
+def _set_down(photo: Still, share: float, skin: Rgb = SKIN) -> Picture:
     """A hand leaves the photo's first die in its place."""
     die, *others = photo.dice
-    return _reaching(photo.showing(others) if share < 0.6 else photo.picture, share, photo.edge, die.x, die.y)
+    picture = photo.showing(others) if share < 0.6 else photo.picture
+    return _reaching(picture, share, photo.edge, die.x, die.y, skin)
+
+
+def _set_down_in_disguise(photo: Still, share: float) -> Picture:
+    """The hand has the floor's own colour, and only its shading and its shadow show."""
+    blue, green, red = np.median(photo.picture[::8, ::8], (0, 1))
+    return _set_down(photo, share, (red, green, blue))
 
 
 def _sheet(picture: Picture, share: float, _: float) -> Picture:
@@ -61,6 +68,12 @@ def _camera_swung(picture: Picture, share: float, _: float) -> Picture:
     return _moved(picture, 0.7 * math.sin(math.pi * share) + 0.03 * share)
 
 
+def _camera_aimed(picture: Picture, share: float, _: float) -> Picture:
+    """It starts half turned away, so some dice are seen for the first time."""
+    way = (1 + math.cos(math.pi * share)) / 2
+    return _moved(picture, -0.5 * way, degrees=6 * way)
+
+
 def _moved(picture: Picture, widths: float = 0, degrees: float = 0, zoom: float = 1) -> Picture:
     height, width = picture.shape[:2]
     move = cv2.getRotationMatrix2D((width / 2, height / 2), degrees, zoom) + np.outer(
@@ -76,4 +89,9 @@ UPSETS: dict[str, Upset] = {
     "sheet": _sheet,
     "camera_knocked": _camera_knocked,
     "camera_swung": _camera_swung,
+    "camera_aimed": _camera_aimed,
+}
+SET_DOWN: dict[str, Callable[[Still, float], Picture]] = {
+    "set_down": _set_down,
+    "in_disguise": _set_down_in_disguise,
 }

@@ -1,6 +1,7 @@
 """What shows that dice were thrown. That no hand was seen isn't enough: one can pass for the floor."""
 
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import Any
 
 import cv2
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 
 from vision.tracking.difference import Difference
 from vision.tracking.mark import Mark, discs
-from vision.tracking.masks import area
+from vision.tracking.masks import area, grown
 from vision.tracking.sight import Sight
 from vision.tracking.story import A_MOMENT, Story
 
@@ -17,15 +18,15 @@ _FLIGHT = 0.8  # seconds before a die stops
 _SET_DOWN = 0.5  # seconds: a hand that sets a die down is near its place for longer
 _REACH = 4  # edges from where it stops
 _FAINT = 40  # levels: the gap between two fingers stands out as much as such a die
-_UNTURNED, _EXACTLY = 0.9, 0.98  # likeness to the die at rest
-_SKID, _DRIFT = 1.5, 0.7  # edges that a thrown die may slide unturned, and that a held camera may wander
-_A_FEW = 4  # dice tell as much about the camera as all of them
+_UNTURNED, _EXACTLY = 0.9, 0.96  # likeness to the die at rest
+_SKID, _DRIFT = 1.0, 0.7  # edges that a thrown die may slide unturned, and that a held camera may wander
 
 
 def seen_thrown(dice: Sequence[Story]) -> bool:
-    """Whether one was seen on its way, or else the floor round its place lay open just before it came."""
-    free = [die for die in dice if die.by_itself and die.in_backdrop]
-    return (any(map(seen_rolling, free)) or any(_lay_open(die, dice) for die in free)) and not glided(free)
+    """Whether the floor round one of them lay open just before it came, and they didn't glide there."""
+    free = (die for die in dice if die.in_backdrop and die.by_itself)
+    first = next((die for die in free if _lay_open(die, dice)), None)
+    return first is not None and not glided([first, *(die for die in dice if die is not first)])
 
 
 def seen_rolling(die: Story) -> bool:
@@ -37,15 +38,15 @@ def seen_rolling(die: Story) -> bool:
     for sight in _just_before(die):
         colours, spots = _spots(die.mark, sight)
         own, *ends = (np.linalg.norm(colours - each, axis=2) for each in (now[middle, middle], now, before))
-        has_come = (own < strength / 2) & (np.minimum(*ends) > strength / 2)
-        if (has_come & ((spots @ spot).min(0) > strength**2 / 2)).any():
+        has_come = (own < strength / 2) & (np.minimum(*ends) > 0.4 * strength)
+        if (has_come & ((spots @ spot).min(0) > 0.4 * strength**2)).any():
             return True
     return False
 
 
 def glided(dice: Sequence[Story]) -> bool:
     """Whether they came without turning: carried, or with the whole picture as the camera swung."""
-    return any(_slid_from(die, sight, off, dice) for die in dice[:_A_FEW] for sight, off in _way_back(die))
+    return any(_slid_from(sight, off, dice) for sight, off in islice(_way_back(dice[0]), 3))
 
 
 def _just_before(die: Story, seconds: float = _FLIGHT) -> list[Sight]:
@@ -68,14 +69,17 @@ def _spots(mark: Mark, sight: Sight) -> tuple[NDArray[Any], NDArray[Any]]:
 
 
 def _lay_open(die: Story, dice: Sequence[Story]) -> bool:
-    """The shadows that dice bring are all that may differ."""
-    rest, sights = die.shown_in, _just_before(die, _SET_DOWN)[::-1]
-    # At the picture's rim, the last that shows of a hand is a fingertip on the die.
-    for sight in [each for each in sights if die.arrival.t - each.t > A_MOMENT] or sights[:1]:
+    """Only the dice's shadows may differ. If it was seen rolling, so may the hand, and a little more."""
+    past, sights, rolling = die.past, _just_before(die, _SET_DOWN), seen_rolling(die)
+    if not rolling:  # at the picture's rim, the last that shows of a hand is a fingertip on the die
+        sights = [each for each in sights[::-1] if die.arrival.t - each.t > A_MOMENT] or sights[-1:]
+    for sight in sights:
         near = discs([die.mark], sight, 2.8) & (1 - discs([each.mark for each in dice], sight, 1.2))
-        change = die.past.against(sight)
-        things, shades = change.fresh | Difference(rest, sight).solid, change.changed | change.foreign
-        if area(things & near) < 0.02 * area(near) and area(shades & near) < 0.5 * area(near):
+        hand, solid = past.hand_in(sight) if rolling else (sight.hand, False)
+        near &= 1 - grown(hand * solid, past.edge / 2)
+        change, most = past.against(sight), (0.3 if rolling else 0.02) * area(near)
+        things, shades = change.fresh | Difference(past.sight, sight).solid, change.changed | change.foreign
+        if area(things & near) < most and area(shades & near) < 0.5 * area(near):
             return True
     return False
 
@@ -91,13 +95,13 @@ def _way_back(die: Story) -> Iterator[tuple[Sight, NDArray[Any]]]:
             yield sight, off
 
 
-def _slid_from(die: Story, sight: Sight, off: NDArray[Any], dice: Sequence[Story]) -> bool:
-    """All that were in view lay just as far off. A lone one is blurred by a throw, and the floor stays."""
-    rest, marks = die.shown_in, [each.mark.shifted(off) for each in dice]
-    likeness = [mark.likeness(sight) for mark in marks if mark.room_in(sight) > 0.5]
-    if len(likeness) > 1:
-        return min(likeness) >= _UNTURNED
-    if max(likeness, default=0) >= _EXACTLY and np.hypot(*off) > _SKID * die.mark.size:
+def _slid_from(sight: Sight, off: NDArray[Any], dice: Sequence[Story]) -> bool:
+    """Whether those in view lay just as far off. If only one was in view, whether the floor did."""
+    rest, marks = dice[0].shown_in, [each.mark.shifted(off) for each in dice]
+    if len(in_view := [mark for mark in marks if mark.room_in(sight) > 0.5][:5]) > 1:
+        return sum(mark.likeness(sight) >= _UNTURNED for mark in in_view) > 0.7 * len(in_view)
+    is_a_cube = [each.die.sides for each in dice] == [6]  # a rounder die looks the same as it rolls
+    if is_a_cube and marks[0].likeness(sight) >= _EXACTLY and np.hypot(*off) > _SKID * marks[0].size:
         return True
     still = (sight.pose @ np.linalg.inv(rest.pose))[:2]
     moved, floor = still + np.outer(off, (0, 0, 1)), 1 - discs([each.mark for each in dice], rest, 1.3)

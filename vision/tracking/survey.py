@@ -33,6 +33,9 @@ class Noted:
     doubt: Reason | None
     new: bool
 
+    def lies_as(self, other: "Noted") -> bool:
+        return same_face(self.die, other.die) and self.mark.edges_to(other.mark) <= UNMOVED
+
 
 @dataclass(frozen=True, eq=False)
 class Survey:
