@@ -127,8 +127,10 @@ def test_a_die_that_landed_before_its_kind_was_expected_is_no_throw_when_the_han
     assert not any(bag.shown)
 
 
-@pytest.mark.parametrize("place", [(150, 130), (480, 150), (320, 110)])
+@pytest.mark.parametrize("place", [(320, 110), (320, 250)])
 def test_a_lone_d20_that_looks_the_same_as_it_rolls_was_still_thrown(place):
-    bag = Bag(20)
-    bag.roll(bag.die(20, 17, *place))
-    assert [(throw.kind, throw.reading.doubts) for throw in bag.throws] == [("thrown", ())]
+    filming = Filming(15, stage={"edge": 40}, expected=lambda: Expected(sides=(20,)), read=READER.read)
+    filming.play.wait(0.3)
+    filming.play.throw([filming.play.die(17, place, style(20))])
+    filming.film(0.7)
+    assert [(throw.kind, throw.reading.doubts) for throw in filming.throws] == [("thrown", ())]
