@@ -25,7 +25,7 @@ def is_whole(path: Path) -> bool | None:
         if data[:4] == b"\x00\x00\x01\xba":
             return _joins_up(data, _program_stream)
         if data[:4] == _WMV:
-            return None if _joins_up(data, _windows_media) else False  # its frames are all in one piece
+            return _joins_up(data, _windows_media) and _packets_begin_alike(data)
         if data[4:8] == b"ftyp":
             fragmented = any(data[at + 4 : at + 8] == b"moof" for at in _starts(data, _box))
             return _joins_up(data, _box) if fragmented else None
@@ -84,6 +84,15 @@ def _program_stream(head: bytes) -> int | None:
 
 def _windows_media(head: bytes) -> int:
     return int.from_bytes(head[16:24], "little")
+
+
+def _packets_begin_alike(data: mmap) -> bool | None:
+    """The second piece of a WMV holds all its frames, in packets of one size. A live one states no number."""
+    at = _windows_media(data[:24])
+    size, count = _windows_media(data[at : at + 24]), int.from_bytes(data[at + 40 : at + 48], "little")
+    if not 0 < count <= size - 50 or data[at + 50 : at + 51] != b"\x82":
+        return None
+    return not data[at + 50 : at + size : (size - 50) // count].strip(b"\x82")
 
 
 def _box(head: bytes) -> int:
