@@ -34,6 +34,10 @@ def test_a_fight_partly_through_the_demo_camera(gm, tray, visit):
     gm.shows("Critical miss", "1 manoeuvre", "one luck point for Ivo")
     expect(gm.page.locator(".led")).to_contain_text("Critical failure")
 
+    gm.tap("Golden rule")
+    expect(gm.page.locator(".led")).to_have_text("Simulated tray")
+    gm.tap("Cancel")
+
     tray.dice.next = [6, 5, 4]
     gm.tap("End turn", "Attack Mara")
     assert tray.sheet("Mara")["hit_points"] == 15

@@ -47,7 +47,8 @@ export function tumbleStage() {
 
 export function demoPanel() {
   keepPictureLive();
-  const signal = SIGNALS[tray.state.signal?.name];
+  const { signal, staged } = tray.state;
+  const shown = signal?.roll === staged ? SIGNALS[signal.name] : null; // not beside a later roll
   return h(
     "section.demo",
     { "aria-label": "Simulated tray" },
@@ -55,7 +56,7 @@ export function demoPanel() {
     h(
       "p.led",
       h("i", { role: "img", "aria-label": "The tray's LED" }),
-      h("span.label", signal ?? "Simulated tray"),
+      h("span.label", shown ?? "Simulated tray"),
     ),
     button("Throw", () => throwDice("wanted"), { icon: "die", look: "primary throw", disabled: busy }),
     h(
