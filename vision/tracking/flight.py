@@ -1,7 +1,6 @@
 """What shows that dice were thrown. That no hand was seen isn't enough: one can pass for the floor."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Sequence
 from typing import Any
 
 import cv2
@@ -19,7 +18,7 @@ _SET_DOWN = 0.5  # seconds: a hand that sets a die down is near its place for lo
 _REACH = 4  # edges from where it stops
 _FAINT = 40  # levels: the gap between two fingers stands out as much as such a die
 _UNTURNED, _EXACTLY = 0.9, 0.96  # likeness to the die at rest
-_SKID, _DRIFT = 1.0, 0.7  # edges that a thrown die may slide unturned, and that a held camera may wander
+_SKID = 1.0  # edges that a thrown die may slide without turning, or a held camera wander unnoticed
 
 
 def seen_thrown(dice: Sequence[Story]) -> bool:
@@ -46,7 +45,9 @@ def seen_rolling(die: Story) -> bool:
 
 def glided(dice: Sequence[Story]) -> bool:
     """Whether they came without turning: carried, or with the whole picture as the camera swung."""
-    return any(_slid_from(sight, off, dice) for sight, off in islice(_way_back(dice[0]), 3))
+    sights = _just_before(dice[0])
+    starts = (_way_back(die.mark, sights) for die in dice[:3])
+    return any(start and _slid_from(*start, dice) for start in starts)
 
 
 def _just_before(die: Story, seconds: float = _FLIGHT) -> list[Sight]:
@@ -84,24 +85,25 @@ def _lay_open(die: Story, dice: Sequence[Story]) -> bool:
     return False
 
 
-def _way_back(die: Story) -> Iterator[tuple[Sight, NDArray[Any]]]:
-    """Each frame that shows it much as it lies now, and how many pixels off its place."""
+def _way_back(mark: Mark, sights: list[Sight]) -> tuple[Sight, NDArray[Any]] | None:
+    """The last frame that shows it well off its place, and by how many pixels, unless it turned since."""
     off = np.zeros(2)
-    for sight in _just_before(die):
-        likeness, further = die.mark.shifted(off).found_in(sight, _REACH)
+    for sight in sights:
+        likeness, further = mark.shifted(off).found_in(sight, 3)
         if likeness < _UNTURNED:
-            return
-        if np.hypot(*(off := off + further)) > _DRIFT * die.mark.size:
-            yield sight, off
+            break
+        if np.hypot(*(off := off + further)) > _SKID * mark.size:
+            return sight, off
+    return None
 
 
 def _slid_from(sight: Sight, off: NDArray[Any], dice: Sequence[Story]) -> bool:
     """Whether those in view lay just as far off. If only one was in view, whether the floor did."""
     rest, marks = dice[0].shown_in, [each.mark.shifted(off) for each in dice]
-    if len(in_view := [mark for mark in marks if mark.room_in(sight) > 0.5][:5]) > 1:
+    if len(in_view := [mark for mark in marks if mark.room_in(sight) > 0.8][:5]) > 1:
         return sum(mark.likeness(sight) >= _UNTURNED for mark in in_view) > 0.7 * len(in_view)
     is_a_cube = [each.die.sides for each in dice] == [6]  # a rounder die looks the same as it rolls
-    if is_a_cube and marks[0].likeness(sight) >= _EXACTLY and np.hypot(*off) > _SKID * marks[0].size:
+    if is_a_cube and marks[0].likeness(sight) >= _EXACTLY:
         return True
     still = (sight.pose @ np.linalg.inv(rest.pose))[:2]
     moved, floor = still + np.outer(off, (0, 0, 1)), 1 - discs([each.mark for each in dice], rest, 1.3)

@@ -79,8 +79,8 @@ class Mark:
         return bool(self._blob(sight) @ blob > share * (blob @ blob))
 
     def _blob(self, sight: Sight) -> Picture:
-        middle, around = (self.cut(sight.levels, sight, edges).mean((0, 1)) for edges in (0.4, 1.2))
-        return np.asarray(middle - around)
+        middle, around = (cv2.mean(self.cut(sight.levels, sight, edges)) for edges in (0.4, 1.2))
+        return np.subtract(middle, around)
 
     def clearance(self, hand: Mask, sight: Sight) -> float:
         """Edges from here to that hand, or FAR."""

@@ -71,10 +71,17 @@ class Story:
 
     def __init__(self, die: FoundDie, mark: Mark, past: Hindsight) -> None:
         self.die, self.mark, self.shown_in, self.past = die, mark, past.sight, past
-        # Frames in which the camera had turned away from its place say nothing.
+
+    @cached_property
+    def _sights(self) -> list[Sight]:
+        """Frames in which the camera had turned away from its place say nothing."""
+        past, mark = self.past, self.mark
         room = min(0.7, max(mark.room_in(past.sight), mark.room_in(past.sights[0])) - 0.2)
-        self._sights = [each for each in past.sights if mark.room_in(each) >= room]
-        self.in_backdrop = past.sights[0] in self._sights
+        return [each for each in past.sights if mark.room_in(each) >= room]
+
+    @property
+    def in_backdrop(self) -> bool:
+        return self._sights[0] is self.past.sights[0]
 
     @cached_property
     def as_before(self) -> bool:

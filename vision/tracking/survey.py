@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.reading.leaning import cocked_among
 from vision.reading.reading import Doubt, FoundDie, Reading, Reason
-from vision.tracking.account import account_for, same_face
+from vision.tracking.account import IDENTICAL, account_for, same_face
 from vision.tracking.again import UNMOVED
 from vision.tracking.clearing import only_cleared, softness
 from vision.tracking.floor import beside_the_tray
@@ -32,9 +32,6 @@ class Noted:
     mark: Mark
     doubt: Reason | None
     new: bool
-
-    def lies_as(self, other: "Noted") -> bool:
-        return same_face(self.die, other.die) and self.mark.edges_to(other.mark) <= UNMOVED
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,6 +63,10 @@ class Survey:
         near = [(a, b) for a in dice for b in other.new if a.mark.edges_to(b.mark) < UNMOVED]
         same = {a for a, b in near if a.doubt or b.doubt or same_face(a.die, b.die)}
         return self.kind == other.kind and len(same) == len(dice) > 0
+
+    def has_as_it_was(self, old: Noted) -> bool:
+        here = (each.die for each in self.dice if old.mark.edges_to(each.mark) <= UNMOVED)
+        return any(same_face(old.die, die) for die in here) and old.mark.resemblance(self.sight) >= IDENTICAL
 
     def lost_in(self, later: Sight) -> list[Mark]:
         """The new dice that have moved or been covered since. A doubtful one may be only bare floor."""

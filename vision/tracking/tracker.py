@@ -45,7 +45,7 @@ class Tracker:
         self._rest: Rest | None = None
         self._reported: Rest | None = None  # None until the tray has once been accounted for
         self._known: list[Noted] = []
-        self._vanished: deque[Noted] = deque(maxlen=2 * MAX_DICE)  # gone since the last sure throw
+        self._vanished: deque[Noted] = deque(maxlen=2 * MAX_DICE)  # or dimmed, since the last sure throw
         self._known_all = False  # whether dice of other kinds are among those known
         self._camera = Viewpoint()
         self._looked_at = -math.inf
@@ -195,9 +195,8 @@ class Tracker:
     def _close(self, trail: Trail, rest: Rest, kind: Kind | None) -> Landing | None:
         """Take the tray as accounted for, and say what landed."""
         best, last = rest.best, self._reported
-        known = best.dice + best.unseen
-        self._vanished += [old for old in self._known if not any(map(old.lies_as, known))]
-        self._rest, self._reported, self._known = None, rest, known
+        self._vanished += [old for old in self._known if not best.has_as_it_was(old)]
+        self._rest, self._reported, self._known = None, rest, best.dice + best.unseen
         self._known_all = rest.expected.sides != ONLY_D6
         trail.begin_at(best.sight, keeping_out=kind == "thrown" and best.sight.solid)
         if kind is None:
