@@ -1,5 +1,6 @@
 """Which of the dice at rest lay there before, and how the others came. Every one is accounted for."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
@@ -9,7 +10,7 @@ from vision.reading.doubts import SURE
 from vision.reading.reading import FoundDie, Reason
 from vision.tracking.again import UNMOVED, all_in_old_places, in_an_old_pattern, was_emptied
 from vision.tracking.clearing import only_cleared
-from vision.tracking.flight import glided, seen_rolling, seen_thrown
+from vision.tracking.flight import glided, seen_rolling, seen_thrown, stayed_in_sight
 from vision.tracking.landing import Kind
 from vision.tracking.mark import SAME
 from vision.tracking.story import Hindsight, Story
@@ -69,12 +70,15 @@ def account_for(
     _pair_off_knocked(account)
     handled = [a for a in account.gone if not a.struck]
     tumbled = next((b for b in account.new if _tumbled(b, handled)), None)
+    if tumbled and _pushed(account.new, account.gone):
+        account.kind = "moved"
+        return account
     if tumbled and not only_cleared(past):
         # One that the camera has only just turned to may have come with the others, or long before.
         late = [b for b in alone if not b.in_backdrop and b not in account.new + back]
         late += back if len(back) == 1 and back[0].bare_at else []  # one may, by chance
         late += [b for a, b in nudged if not a.struck and b.arrival.t > tumbled.arrival.t - A_THROW / 2]
-        _sort_out_the_touched(account, late, tumbled.arrival.t, past.sight.expected.count)
+        _sort_out_the_touched(account, late, tumbled.arrival.t, past)
         if not seen_thrown(account.new) or in_an_old_pattern(old, [b for b in account.new if b in clear]):
             account.doubts |= dict.fromkeys(account.new, "placed")
         return account
@@ -145,15 +149,27 @@ def _pair_off_knocked(account: Account) -> None:
             account.doubts |= {b: "knocked" for b in suspects if len({c.die.face for c in suspects}) > 1}
 
 
+def _pushed(dice: list[Story], gone: list[Story]) -> bool:
+    """A finger is too thin to be noticed every time, but the dice that it pushes keep their faces."""
+    if Counter(b.die.face for b in dice) - Counter(a.die.face for a in gone):
+        return False
+    return all(any(_same_face(a, b) and _alike(a, b) and stayed_in_sight(a, b) for a in gone) for b in dice)
+
+
 def _tumbled(b: Story, handled: list[Story]) -> bool:
     return b.by_itself and (b.arrival.clearance >= WELL_CLEAR or not any(_same_face(a, b) for a in handled))
 
 
-def _sort_out_the_touched(account: Account, late: list[Story], t: float, count: int | None) -> None:
+def _sort_out_the_touched(account: Account, late: list[Story], t: float, past: Hindsight) -> None:
     """Beside dice that tumbled at about `t`, one that a hand was near may be thrown too, or only moved."""
     early = [b for b in account.new if b.lay_there_at(t - A_THROW) and not b.by_itself]
     account.pair_off(lambda a, b: b in early and _same_face(a, b) and _alike(a, b))
-    account.kind = "thrown"
+    account.kind, count = "thrown", past.sight.expected.count
+    times = [past.rolled_at - share * A_THROW for share in (0.5, 0.75, 1)]  # flying dice may hide it in one
+    first = [b for b in account.new if account.gone and any(map(b.lay_there_at, times))]
+    if 0 < len(first) < len(account.new) != count and _pushed(first, account.gone):  # out of the throw's way
+        account.new = [b for b in account.new if b not in first]
+        early += account.new
     if count != len(account.new):
         account.new += late
     if count != len(account.new):

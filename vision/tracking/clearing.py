@@ -5,6 +5,7 @@ import numpy as np
 
 from vision.reading.reading import Picture
 from vision.tracking.difference import STEP, Difference
+from vision.tracking.mark import discs
 from vision.tracking.masks import area, grown, pieces
 from vision.tracking.sight import WHITE, Sight, strongest
 from vision.tracking.story import Hindsight
@@ -50,6 +51,13 @@ def softness(past: Hindsight) -> float:
     things = (come | past.dice) == 1
     depth, step = (np.percentile(each[things], 98) for each in (depths, sight.contrast))
     return float(depth / max(1, step) / max(1, past.edge / _LARGE) ** 0.5)
+
+
+def kept_its_focus(past: Hindsight) -> bool:
+    """Whether the tray's own edges are as sharp as before. A dark die looks soft in any case."""
+    then = past.change.contrast_then
+    edges = (then > 2 * STEP) & (discs(past.marks, past.sight, 1.5) == 0)
+    return area(edges) > 100 and bool(abs(np.median(past.sight.contrast[edges] / then[edges]) - 1) < 0.07)
 
 
 def _were_blurred(past: Hindsight) -> bool:

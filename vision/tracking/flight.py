@@ -1,6 +1,7 @@
 """What shows that dice were thrown. That no hand was seen isn't enough: one can pass for the floor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, pairwise
 from typing import Any
 
 import cv2
@@ -11,10 +12,11 @@ from vision.tracking.difference import Difference
 from vision.tracking.mark import Mark, discs
 from vision.tracking.masks import area, grown
 from vision.tracking.sight import Sight
-from vision.tracking.story import A_MOMENT, Story
+from vision.tracking.story import A_MOMENT, TOUCH, Story
 
 _FLIGHT = 0.8  # seconds before a die stops
 _SET_DOWN = 0.5  # seconds: a hand that sets a die down is near its place for longer
+_IN_HAND = 0.42  # seconds: a die that is picked up and thrown is out of sight for longer
 _REACH = 4  # edges from where it stops
 _FAINT = 40  # levels: the gap between two fingers stands out as much as such a die
 _UNTURNED, _EXACTLY = 0.9, 0.96  # likeness to the die at rest
@@ -29,18 +31,14 @@ def seen_thrown(dice: Sequence[Story]) -> bool:
 
 
 def seen_rolling(die: Story) -> bool:
-    """Whether a spot of its size and colour was near, where none lay before and none lies now."""
-    now, spots = _spots(die.mark, die.shown_in)
-    before, middle = _spots(die.mark, die.past.sights[0])[0], len(now) // 2
-    spot = spots[:, middle, middle].mean(0)
-    strength = max(float(np.linalg.norm(spot)), _FAINT)
-    for sight in _just_before(die):
-        colours, spots = _spots(die.mark, sight)
-        own, *ends = (np.linalg.norm(colours - each, axis=2) for each in (now[middle, middle], now, before))
-        has_come = (own < strength / 2) & (np.minimum(*ends) > 0.4 * strength)
-        if (has_come & ((spots @ spot).min(0) > 0.4 * strength**2)).any():
-            return True
-    return False
+    return any(_sightings(die, _just_before(die), _REACH))
+
+
+def stayed_in_sight(old: Story, die: Story) -> bool:
+    """Whether it was hardly ever gone between the two places, as when a finger pushes it."""
+    sights = [each for each in die.past.sights if old.departure.t < each.t <= die.arrival.t]
+    seen = _sightings(die, sights, round(die.mark.edges_to(old.mark)) + 2)
+    return all(b.t - a.t < _IN_HAND for a, b in pairwise(chain(sights[:1], seen, sights[-1:])))
 
 
 def glided(dice: Sequence[Story]) -> bool:
@@ -56,9 +54,23 @@ def _just_before(die: Story, seconds: float = _FLIGHT) -> list[Sight]:
     return earlier[: 1 + sum(die.arrival.t - each.t < seconds for each in earlier)]
 
 
-def _spots(mark: Mark, sight: Sight) -> tuple[NDArray[Any], NDArray[Any]]:
+def _sightings(die: Story, sights: list[Sight], reach: int) -> Iterator[Sight]:
+    """Those with a spot of its size and colour within so many edges, where none lay before or lies now."""
+    now, spots = _spots(die.mark, die.shown_in, reach)
+    before, middle = _spots(die.mark, die.past.sights[0], reach)[0], len(now) // 2
+    spot = spots[:, middle, middle].mean(0)
+    strength = max(float(np.linalg.norm(spot)), _FAINT)
+    for sight in sights:
+        colours, spots = _spots(die.mark, sight, reach)
+        own, *ends = (np.linalg.norm(colours - each, axis=2) for each in (now[middle, middle], now, before))
+        has_come = (own < strength / 2) & (np.minimum(*ends) > 0.4 * strength)
+        if (has_come & ((spots @ spot).min(0) > 0.4 * strength**2)).any():
+            yield sight
+
+
+def _spots(mark: Mark, sight: Sight, reach: int) -> tuple[NDArray[Any], NDArray[Any]]:
     """At every third of an edge: the colour, and how it stands out along each of four lines."""
-    side = 2 * (3 * _REACH + 4) + 1
+    side = 2 * (3 * reach + 4) + 1
     around = cv2.resize(mark.cut(sight.levels, sight, side / 6), (side, side), interpolation=cv2.INTER_AREA)
     around = cv2.blur(around.astype(np.float32), (3, 3))
 
@@ -72,15 +84,18 @@ def _spots(mark: Mark, sight: Sight) -> tuple[NDArray[Any], NDArray[Any]]:
 def _lay_open(die: Story, dice: Sequence[Story]) -> bool:
     """Only the dice's shadows may differ. If it was seen rolling, so may the hand, and a little more."""
     past, sights, rolling = die.past, _just_before(die, _SET_DOWN), seen_rolling(die)
-    if not rolling:  # at the picture's rim, the last that shows of a hand is a fingertip on the die
-        sights = [each for each in sights[::-1] if die.arrival.t - each.t > A_MOMENT] or sights[-1:]
     for sight in sights:
-        near = discs([die.mark], sight, 2.8) & (1 - discs([each.mark for each in dice], sight, 1.2))
         hand, solid = past.hand_in(sight) if rolling else (sight.hand, False)
+        near = discs([die.mark], sight, 2.8) & (1 - discs([each.mark for each in dice], sight, 1.2))
         near &= 1 - grown(hand * solid, past.edge / 2)
-        change, most = past.against(sight), (0.3 if rolling else 0.02) * area(near)
-        things, shades = change.fresh | Difference(past.sight, sight).solid, change.changed | change.foreign
-        if area(things & near) < most and area(shades & near) < 0.5 * area(near):
+        change, whole = past.against(sight), max(1, area(near))
+        things = area((change.fresh | Difference(past.sight, sight).solid) & near) / whole
+        if things > 0.5 or (solid and die.mark.clearance(hand, sight) <= TOUCH):
+            return False
+        # At the picture's rim, the last that shows of a hand is a fingertip on the die.
+        in_time = rolling or die.arrival.t - sight.t > A_MOMENT or sight is sights[-1]
+        is_light = area((change.changed | change.foreign) & near) < whole / 2
+        if in_time and is_light and things < (0.3 if rolling else 0.02) and near.any():
             return True
     return False
 

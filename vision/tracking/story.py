@@ -32,6 +32,7 @@ class Hindsight:
         self.sight = replace(sight, hand=hand, solid=solid, fresh=self.change.fresh & (1 - hand * solid))
         self.sights = [each for each in trail.sights if each.t < sight.t] + [self.sight]
         self.against = cache(partial(Difference, then=self.sight))
+        self.rolled_at = min(trail.rolled_at, sight.t)
         self.is_relit = sight.is_relit(trail.sights[0])
         self._hands: dict[tuple[Sight, float], tuple[Mask, bool]] = {}
 
@@ -158,9 +159,9 @@ class Story:
 
     def _passage(self, sights: Sequence[Sight], *, arriving: bool) -> Passage:
         """The first of these sights has the die in place. A hand that only passes over it is no passage."""
-        last, uncovered = 0, None
+        last, uncovered, brief = 0, None, A_MOMENT if arriving else PASSING
         for shown, again in pairwise([0, *(at for at, s in enumerate(sights) if self._likeness[s] >= SAME)]):
-            gap = sights[shown + 1 : again] if abs(sights[again].t - sights[shown].t) >= A_MOMENT else []
+            gap = sights[shown + 1 : again] if abs(sights[again].t - sights[shown].t) >= brief else []
             if any(self._clearance(each) > TOUCH for each in gap[:: 1 + len(gap) // 6]):
                 break
             last, uncovered = again, shown if gap else uncovered

@@ -10,7 +10,7 @@ from vision.reading.leaning import cocked_among
 from vision.reading.reading import Doubt, FoundDie, Reading, Reason
 from vision.tracking.account import IDENTICAL, account_for, same_face
 from vision.tracking.again import UNMOVED
-from vision.tracking.clearing import only_cleared, softness
+from vision.tracking.clearing import kept_its_focus, only_cleared, softness
 from vision.tracking.floor import beside_the_tray
 from vision.tracking.landing import Kind
 from vision.tracking.mark import SAME, Mark, discs
@@ -44,6 +44,7 @@ class Survey:
     unread: list[Noted]  # may be dice. The new ones arrived like one; the reader half saw the others
     doubts: list[Doubt]  # about no one place
     softness: float
+    kept_its_focus: bool
 
     @property
     def new(self) -> list[Noted]:
@@ -114,9 +115,8 @@ def take_survey(
 
     unseen = [each for each in account.gone if each.unseen]
     others = [doubt for doubt in reading.doubts if doubt.die is None and doubt.reason != "maybe_a_die"]
-    return Survey(
-        sight, kind, seen(present), seen(unseen), seen(outside), seen(unread), others, softness(past)
-    )
+    focus = softness(past), kept_its_focus(past)
+    return Survey(sight, kind, seen(present), seen(unseen), seen(outside), seen(unread), others, *focus)
 
 
 def _lies_clear(

@@ -111,6 +111,7 @@ class Tracker:
             earlier = [s for s in rest.surveys if s.sight.t >= trail.rolled_at and (again or stood)]
             earlier = [s for s in earlier if again or s.softness <= SOFT]
             rest.surveys, rest.held_at = [*earlier, survey][-LOOKS:], trail.now.t
+            rest.read_at = rest.read_at if earlier else sight.t  # one frame may catch a die as it turns
         elif stood and (survey.kind != "thrown" or len(survey.new) < stood.best.plain):
             return self._close(trail, stood, "thrown")  # neither a straggler nor a knock: they were taken
         else:
