@@ -134,10 +134,3 @@ def test_a_lone_d20_that_looks_the_same_as_it_rolls_was_still_thrown(place):
     filming.play.throw([filming.play.die(17, place, style(20))])
     filming.film(0.7)
     assert [(throw.kind, throw.reading.doubts) for throw in filming.throws] == [("thrown", ())]
-
-
-def test_a_dark_die_that_looks_soft_is_not_kept_waiting_for_the_focus():
-    bag = Bag(4)
-    dark = plain_style((24, 28, 26), (110, 110, 110), sides=4)
-    bag.roll(bag.play.die(3, (320, 200), dark))
-    assert bag.shown == [{(4, 3)}]

@@ -174,11 +174,11 @@ class Script:
         self.reach(self.over(die))
         self.now = replace(self.now, lying=(*self.now.lying, die))
 
-    def slide(self, die: Placed, to: Point) -> None:
+    def slide(self, die: Placed, to: Point, seconds: float = 0.3) -> None:
         """Push a die with a fingertip."""
         across, down = -FINGERTIP[0] * die.size, (0.7 - FINGERTIP[1]) * die.size
         self.reach(DrawnHand(die.x + across, die.y + down, spread=0, pointing=True))
-        self.reach(DrawnHand(to[0] + across, to[1] + down, spread=0, pointing=True), 0.3, pushing=die)
+        self.reach(DrawnHand(to[0] + across, to[1] + down, spread=0, pointing=True), seconds, pushing=die)
 
     def bump(self, edges: float) -> None:
         """The table is knocked: the picture shakes, and each die turns and slides up to this far."""

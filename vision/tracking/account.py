@@ -138,6 +138,8 @@ def _pair_off_knocked(account: Account) -> None:
         if _apart(a, b) <= IN_PLACE and (b.was_away if _same_face(a, b) else not a.was_away):
             account.doubts |= {b: "stacked"} if _turned(a, b) else {}
             struck = [each for each in struck if each is not a or _unclear(b)]
+    if len(account.new) < 0.6 * len(struck):  # no knock makes dice vanish: an unnoticed hand took them
+        return
     if len(account.new) <= len(struck) and not account.doubts:  # nothing came in to strike them
         if all(any(_apart(a, b) <= (JOLT if _same_face(a, b) else TIP) for a in struck) for b in account.new):
             account.pair_off(lambda a, _: a in struck)
@@ -156,6 +158,15 @@ def _pushed(dice: list[Story], gone: list[Story]) -> bool:
     return all(any(_same_face(a, b) and _alike(a, b) and stayed_in_sight(a, b) for a in gone) for b in dice)
 
 
+def _pushed_beforehand(account: Account, t: float) -> list[Story]:
+    """Those that were pushed out of the way of the others, which came to rest by `t`."""
+    for before in (0.4, 0.55, 0.7, 0.85, 1, 1.2) if account.gone else ():  # flying dice hide them in some
+        first = [b for b in account.new if b.lay_there_at(t - before)]
+        if 0 < len(first) < len(account.new) and _pushed(first, account.gone):
+            return first
+    return []
+
+
 def _tumbled(b: Story, handled: list[Story]) -> bool:
     return b.by_itself and (b.arrival.clearance >= WELL_CLEAR or not any(_same_face(a, b) for a in handled))
 
@@ -165,9 +176,7 @@ def _sort_out_the_touched(account: Account, late: list[Story], t: float, past: H
     early = [b for b in account.new if b.lay_there_at(t - A_THROW) and not b.by_itself]
     account.pair_off(lambda a, b: b in early and _same_face(a, b) and _alike(a, b))
     account.kind, count = "thrown", past.sight.expected.count
-    times = [past.rolled_at - share * A_THROW for share in (0.5, 0.75, 1)]  # flying dice may hide it in one
-    first = [b for b in account.new if account.gone and any(map(b.lay_there_at, times))]
-    if 0 < len(first) < len(account.new) != count and _pushed(first, account.gone):  # out of the throw's way
+    if count != len(account.new) and (first := _pushed_beforehand(account, past.rolled_at)):
         account.new = [b for b in account.new if b not in first]
         early += account.new
     if count != len(account.new):

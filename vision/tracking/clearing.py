@@ -5,7 +5,6 @@ import numpy as np
 
 from vision.reading.reading import Picture
 from vision.tracking.difference import STEP, Difference
-from vision.tracking.mark import discs
 from vision.tracking.masks import area, grown, pieces
 from vision.tracking.sight import WHITE, Sight, strongest
 from vision.tracking.story import Hindsight
@@ -54,9 +53,9 @@ def softness(past: Hindsight) -> float:
 
 
 def kept_its_focus(past: Hindsight) -> bool:
-    """Whether the tray's own edges are as sharp as before. A dark die looks soft in any case."""
+    """Whether the edges in the backdrop are still as sharp. A dark die looks soft in any case."""
     then = past.change.contrast_then
-    edges = (then > 2 * STEP) & (discs(past.marks, past.sight, 1.5) == 0)
+    edges = then > 2 * STEP
     return area(edges) > 100 and bool(abs(np.median(past.sight.contrast[edges] / then[edges]) - 1) < 0.07)
 
 

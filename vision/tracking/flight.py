@@ -37,6 +37,7 @@ def seen_rolling(die: Story) -> bool:
 def stayed_in_sight(old: Story, die: Story) -> bool:
     """Whether it was hardly ever gone between the two places, as when a finger pushes it."""
     sights = [each for each in die.past.sights if old.departure.t < each.t <= die.arrival.t]
+    sights = sights[: 1 + next((at for at, s in enumerate(sights) if die.lay_there_at(s.t)), len(sights))]
     seen = _sightings(die, sights, round(die.mark.edges_to(old.mark)) + 2)
     return all(b.t - a.t < _IN_HAND for a, b in pairwise(chain(sights[:1], seen, sights[-1:])))
 

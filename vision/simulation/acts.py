@@ -1,0 +1,119 @@
+"""What players do between two pauses, with places, faces and speeds drawn at random."""
+
+import cmath
+from collections.abc import Callable
+
+from vision.render.scene import Placed
+from vision.render.style import Style
+from vision.simulation.hand import DrawnHand
+from vision.simulation.script import Script
+
+Act = Callable[[Script, Style], list[int]]
+"""Adds to a script in which dice lie, and returns the faces that were thrown."""
+
+
+def _faces(play: Script, count: int | None = None) -> list[int]:
+    rng = play.stage.rng
+    return [int(face) for face in rng.integers(1, 7, count or rng.choice([1, 2, 3, 3, 5, 8]))]
+
+
+def _free_place(play: Script) -> tuple[float, float]:
+    [die] = play.dice([1])
+    return die.x, die.y
+
+
+def throw(play: Script, style: Style, count: int | None = None) -> list[int]:
+    faces = _faces(play, count)
+    play.throw(play.dice(faces, style), straggles=play.stage.rng.choice([0, 0, 0.3]))
+    return faces
+
+
+def _pick_up(play: Script, dice: list[Placed]) -> None:
+    """The hand may never leave the picture before it throws."""
+    play.pick_up(dice)
+    if play.stage.rng.random() < 0.6:
+        play.withdraw()
+        play.wait(play.stage.rng.uniform(0, 0.6))
+
+
+def _sweep_and_throw(play: Script, style: Style) -> list[int]:
+    _pick_up(play, list(play.now.lying))
+    return throw(play, style)
+
+
+def _throw_one_again(play: Script, style: Style) -> list[int]:
+    _pick_up(play, [play.now.lying[0]])
+    return throw(play, style, 1)
+
+
+def _throw_and_stay(play: Script, style: Style) -> list[int]:
+    stage, faces = play.stage, _faces(play)
+    x, edges = stage.rng.uniform((0.15, 1), (0.85, 3))
+    play.throw(play.dice(faces, style), stays=DrawnHand(x * stage.width, stage.height + edges * stage.edge))
+    play.wait(stage.rng.uniform(0.6, 1.5))
+    return faces
+
+
+def _throw_and_knock(play: Script, style: Style) -> list[int]:
+    """An earlier die tips over towards the middle of the tray, if there is room."""
+    stage, faces, (die, *others) = play.stage, _faces(play), play.now.lying
+    here = complex(die.x, die.y)
+    to = here + cmath.rect(1.2 * stage.edge, cmath.phase(complex(stage.width, stage.height) / 2 - here))
+    has_room = all(abs(to - complex(each.x, each.y)) > 1.6 * stage.edge for each in others)
+    tipped = play.die(_faces(play, 1)[0], (to.real, to.imag), style)
+    play.throw(play.dice(faces, style, beside=[tipped]), knocks=(die, tipped) if has_room else None)
+    return faces
+
+
+def _push_and_throw(play: Script, style: Style) -> list[int]:
+    _push(play, style)
+    return throw(play, style)
+
+
+def _push(play: Script, _: Style) -> list[int]:
+    rng = play.stage.rng
+    play.slide(play.now.lying[0], _free_place(play), rng.choice([0.3, rng.uniform(0.4, 1.5)]))
+    return []
+
+
+def _set_down(play: Script, style: Style) -> list[int]:
+    play.put_down(play.die(_faces(play, 1)[0], _free_place(play), style))
+    play.wait(play.stage.rng.uniform(0.1, 0.4))
+    return []
+
+
+def _take_one(play: Script, _: Style) -> list[int]:
+    play.pick_up(play.now.lying[:1])
+    return []
+
+
+def _hover(play: Script, _: Style) -> list[int]:
+    play.hover(_free_place(play), play.stage.rng.uniform(0.4, 1.5))
+    return []
+
+
+def _bump(play: Script, _: Style) -> list[int]:
+    play.bump(play.stage.rng.uniform(0.1, 0.8))
+    return []
+
+
+def _change_the_light(play: Script, _: Style) -> list[int]:
+    red, green, blue = play.stage.rng.uniform(0.5, 1.2) * play.stage.rng.uniform(0.85, 1.1, 3)
+    play.light((red, green, blue))
+    return []
+
+
+ACTS: dict[str, Act] = {
+    "throw": throw,
+    "sweep_and_throw": _sweep_and_throw,
+    "throw_one_again": _throw_one_again,
+    "throw_and_stay": _throw_and_stay,
+    "throw_and_knock": _throw_and_knock,
+    "push_and_throw": _push_and_throw,
+    "push": _push,
+    "set_down": _set_down,
+    "take_one": _take_one,
+    "hover": _hover,
+    "bump": _bump,
+    "change_the_light": _change_the_light,
+}
