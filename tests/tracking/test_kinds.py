@@ -134,3 +134,11 @@ def test_a_lone_d20_that_looks_the_same_as_it_rolls_was_still_thrown(place):
     filming.play.throw([filming.play.die(17, place, style(20))])
     filming.film(0.7)
     assert [(throw.kind, throw.reading.doubts) for throw in filming.throws] == [("thrown", ())]
+
+
+def test_a_dark_die_that_looks_soft_is_not_kept_waiting_for_the_focus():
+    filming = Filming(stage={"edge": 52}, expected=lambda: Expected(sides=(4,)), read=READER.read)
+    filming.play.wait(0.3)
+    filming.play.throw([filming.play.die(3, (480, 140), plain_style((12, 14, 30), (12, 14, 30), sides=4))])
+    filming.film(0.8)
+    assert [(throw.kind, throw.reading.sure) for throw in filming.throws] == [("thrown", False)]

@@ -1,5 +1,8 @@
 """A seeded part of the benchmark of random play, and what it has found."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -7,6 +10,7 @@ from benchmarks.bench_play import played
 from tests.tracking.filming import Filming
 from vision.reading.reader import Reader
 from vision.render.backdrop import felt
+from vision.render.shapes import turned
 from vision.render.style import plain_style
 from vision.simulation.script import RED
 
@@ -57,3 +61,26 @@ def test_a_die_that_is_picked_up_and_thrown_again_counts_with_the_same_face():
     filming.play.throw([filming.play.die(6, (420, 200), RED)])
     filming.film(1)
     assert [(throw.kind, throw.reading.sure) for throw in filming.throws] == [("thrown", True)] * 2
+
+
+def test_a_die_thrown_after_a_hand_of_the_floors_colour_has_swept_up_is_no_knock():
+    filming = on_felt((190, 160, 130), fps=10, edge=46)
+    dice = [
+        filming.play.die(face, at, RED) for face, at in ((6, (150, 300)), (4, (300, 320)), (5, (480, 300)))
+    ]
+    filming.play.throw(dice)
+    filming.film(0.6)
+    filming.play.pick_up(dice)
+    filming.play.throw([filming.play.die(3, (280, 260), RED)])
+    filming.film(1)
+    assert filming.seen == [("thrown", [4, 5, 6]), ("thrown", [3])]
+
+
+def test_a_die_that_turns_over_slowly_at_the_rim_counts_once_it_has_stopped():
+    filming = on_felt((30, 40, 110), edge=49)
+    die = filming.play.die(6, (340, 448), BLACK)
+    for degrees in range(150, -1, -15):
+        filming.lay([replace(die, rotation=die.rotation @ turned((1, 0, 0), math.radians(degrees)))])
+        filming.play.wait(1 / 15)
+    filming.film(0.6)
+    assert filming.seen == [("thrown", [6])]

@@ -1,5 +1,6 @@
 """What shows that dice were thrown. That no hand was seen isn't enough: one can pass for the floor."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from typing import Any
@@ -19,6 +20,7 @@ _SET_DOWN = 0.5  # seconds: a hand that sets a die down is near its place for lo
 _IN_HAND = 0.42  # seconds: a die that is picked up and thrown is out of sight for longer
 _REACH = 4  # edges from where it stops
 _FAINT = 40  # levels: the gap between two fingers stands out as much as such a die
+_AS_IT_LIES = 30  # levels off its colour. On a dark floor, a fingertip is otherwise much like a red die
 _UNTURNED, _EXACTLY = 0.9, 0.96  # likeness to the die at rest
 _SKID = 1.0  # edges that a thrown die may slide without turning, or a held camera wander unnoticed
 
@@ -38,8 +40,9 @@ def stayed_in_sight(old: Story, die: Story) -> bool:
     """Whether it was hardly ever gone between the two places, as when a finger pushes it."""
     sights = [each for each in die.past.sights if old.departure.t < each.t <= die.arrival.t]
     sights = sights[: 1 + next((at for at, s in enumerate(sights) if die.lay_there_at(s.t)), len(sights))]
-    seen = _sightings(die, sights, round(die.mark.edges_to(old.mark)) + 2)
-    return all(b.t - a.t < _IN_HAND for a, b in pairwise(chain(sights[:1], seen, sights[-1:])))
+    seen = _sightings(die, sights, round(die.mark.edges_to(old.mark)) + 2, _AS_IT_LIES)
+    longest = _IN_HAND if seen_rolling(die) else _IN_HAND + _SET_DOWN  # a faint one is unseen all the way
+    return all(b.t - a.t < longest for a, b in pairwise(chain(sights[:1], seen, sights[-1:])))
 
 
 def glided(dice: Sequence[Story]) -> bool:
@@ -55,7 +58,7 @@ def _just_before(die: Story, seconds: float = _FLIGHT) -> list[Sight]:
     return earlier[: 1 + sum(die.arrival.t - each.t < seconds for each in earlier)]
 
 
-def _sightings(die: Story, sights: list[Sight], reach: int) -> Iterator[Sight]:
+def _sightings(die: Story, sights: list[Sight], reach: int, off_colour: float = math.inf) -> Iterator[Sight]:
     """Those with a spot of its size and colour within so many edges, where none lay before or lies now."""
     now, spots = _spots(die.mark, die.shown_in, reach)
     before, middle = _spots(die.mark, die.past.sights[0], reach)[0], len(now) // 2
@@ -64,7 +67,7 @@ def _sightings(die: Story, sights: list[Sight], reach: int) -> Iterator[Sight]:
     for sight in sights:
         colours, spots = _spots(die.mark, sight, reach)
         own, *ends = (np.linalg.norm(colours - each, axis=2) for each in (now[middle, middle], now, before))
-        has_come = (own < strength / 2) & (np.minimum(*ends) > 0.4 * strength)
+        has_come = (own < min(strength / 2, off_colour)) & (np.minimum(*ends) > 0.4 * strength)
         if (has_come & ((spots @ spot).min(0) > 0.4 * strength**2)).any():
             yield sight
 

@@ -1,13 +1,14 @@
 """A survey: one frame, read, with every die in it accounted for and every arrival explained."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from vision.reading.leaning import cocked_among
-from vision.reading.reading import Doubt, FoundDie, Reading, Reason
+from vision.reading.reading import Doubt, FoundDie, Reading, Reason, Sides
 from vision.tracking.account import IDENTICAL, account_for, same_face
 from vision.tracking.again import UNMOVED
 from vision.tracking.clearing import kept_its_focus, only_cleared, softness
@@ -49,6 +50,10 @@ class Survey:
     @property
     def new(self) -> list[Noted]:
         return [each for each in self.dice if each.new]
+
+    @property
+    def faces(self) -> Counter[tuple[Sides, int]]:
+        return Counter((each.die.sides, each.die.face) for each in self.new)
 
     @property
     def plain(self) -> int:

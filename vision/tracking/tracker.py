@@ -110,8 +110,9 @@ class Tracker:
         if rest and (goes_on or (survey.is_within(rest.best) and rest.best.is_within(survey))):
             earlier = [s for s in rest.surveys if s.sight.t >= trail.rolled_at and (again or stood)]
             earlier = [s for s in earlier if again or s.softness <= SOFT]
+            if not earlier and survey.faces != rest.best.faces:  # one frame may catch a die as it turns
+                rest.read_at = sight.t
             rest.surveys, rest.held_at = [*earlier, survey][-LOOKS:], trail.now.t
-            rest.read_at = rest.read_at if earlier else sight.t  # one frame may catch a die as it turns
         elif stood and (survey.kind != "thrown" or len(survey.new) < stood.best.plain):
             return self._close(trail, stood, "thrown")  # neither a straggler nor a knock: they were taken
         else:
@@ -146,7 +147,9 @@ class Tracker:
         if rest is None or rest.held_at < t:
             return None
         settled = trail.at_rest and rest.lasted(trail.hold) and not rest.unsettled
-        settled = settled and not self._focusing(trail, rest)
+        settled = settled and not (
+            self._focusing(trail, rest) or trail.stirs([e.mark for e in rest.best.new])
+        )
         if t - rest.since < RESTLESS and not (settled and not self._outdated(trail, rest)):
             return None
         best, wanted, tray = rest.best, rest.expected.count, self.outline.mask(rest.hidden)

@@ -9,6 +9,7 @@ import numpy as np
 
 from vision.tracking.difference import Difference
 from vision.tracking.glimpse import Glimpse
+from vision.tracking.mark import Mark, discs
 from vision.tracking.masks import Mask, area, grown, pieces
 from vision.tracking.outline import Outline
 from vision.tracking.sight import Sight
@@ -34,6 +35,7 @@ class Trail:
         self.altered = True  # more differs from the backdrop than the light, or it has yet to be read
         self.rolled_at = self.stirred_at = self.rolling_since = glimpse.t
         self._entered_at = self._differed_at = -math.inf
+        self._entering = self.now.changed  # what last stirred at the rim
         self._gaps: deque[float] = deque([0.0] * 3, maxlen=3)  # between pictures of rolling dice
         self._steps: deque[float] = deque([0.0], maxlen=3)  # before the last frames that differed
 
@@ -56,6 +58,11 @@ class Trail:
         hold = min(max(self.hold, (self.rolled_at - self.rolling_since - 0.7) / 4), LONGEST_HOLD)
         still = self.now.t - self.rolled_at
         return still >= hold and (self.now.t - self._entered_at >= hold or still >= 2 * hold)
+
+    def stirs(self, dice: list[Mark]) -> bool:
+        """Whether it is one of these that stirs at the rim, and no finger."""
+        is_recent = self.now.t - self._entered_at < self.hold
+        return is_recent and bool((self._entering & discs(dice, self.now, 0.2)).any())
 
     def add(self, glimpse: Glimpse, edge: float, outline: Outline) -> None:
         """Take a frame. `edge` is a die's likely edge, in pixels of the thumbnail."""
@@ -105,6 +112,6 @@ class Trail:
                 self.rolling_since = t if gap > 2 * self.hold else self.rolling_since
                 self._gaps += [gap] if gap == t - self._differed_at < LONGEST_HOLD else []
                 break
-            self._entered_at = t
+            self._entering, self._entered_at = piece | self._entering * (self._entered_at == t), t
         self.altered |= self.rolled_at == t or any(pieces((change.sharp | hand) & watched, SPECK))
         return sight
