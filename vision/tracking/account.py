@@ -10,7 +10,8 @@ from vision.reading.doubts import SURE
 from vision.reading.reading import FoundDie, Reason
 from vision.tracking.again import UNMOVED, all_in_old_places, in_an_old_pattern, was_emptied
 from vision.tracking.clearing import only_cleared
-from vision.tracking.flight import glided, seen_rolling, seen_thrown, stayed_in_sight
+from vision.tracking.flight import seen_rolling, seen_thrown, stayed_in_sight
+from vision.tracking.glide import glided
 from vision.tracking.landing import Kind
 from vision.tracking.mark import SAME
 from vision.tracking.story import Hindsight, Story

@@ -10,19 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vision.tracking.difference import Difference
+from vision.tracking.glide import glided
 from vision.tracking.mark import Mark, discs
 from vision.tracking.masks import area, grown
 from vision.tracking.sight import Sight
 from vision.tracking.story import A_MOMENT, TOUCH, Story
 
-_FLIGHT = 0.8  # seconds before a die stops
 _SET_DOWN = 0.5  # seconds: a hand that sets a die down is near its place for longer
 _IN_HAND = 0.42  # seconds: a die that is picked up and thrown is out of sight for longer
 _REACH = 4  # edges from where it stops
 _FAINT = 40  # levels: the gap between two fingers stands out as much as such a die
 _AS_IT_LIES = 30  # levels off its colour. On a dark floor, a fingertip is otherwise much like a red die
-_UNTURNED, _EXACTLY = 0.9, 0.96  # likeness to the die at rest
-_SKID = 1.0  # edges that a thrown die may slide without turning, or a held camera wander unnoticed
 
 
 def seen_thrown(dice: Sequence[Story]) -> bool:
@@ -33,7 +31,7 @@ def seen_thrown(dice: Sequence[Story]) -> bool:
 
 
 def seen_rolling(die: Story) -> bool:
-    return any(_sightings(die, _just_before(die), _REACH))
+    return any(_sightings(die, die.just_before(), _REACH))
 
 
 def stayed_in_sight(old: Story, die: Story) -> bool:
@@ -43,19 +41,6 @@ def stayed_in_sight(old: Story, die: Story) -> bool:
     seen = _sightings(die, sights, round(die.mark.edges_to(old.mark)) + 2, _AS_IT_LIES)
     longest = _IN_HAND if seen_rolling(die) else _IN_HAND + _SET_DOWN  # a faint one is unseen all the way
     return all(b.t - a.t < longest for a, b in pairwise(chain(sights[:1], seen, sights[-1:])))
-
-
-def glided(dice: Sequence[Story]) -> bool:
-    """Whether they came without turning: carried, or with the whole picture as the camera swung."""
-    sights = _just_before(dice[0])
-    starts = (_way_back(die.mark, sights) for die in dice[:3])
-    return any(start and _slid_from(*start, dice) for start in starts)
-
-
-def _just_before(die: Story, seconds: float = _FLIGHT) -> list[Sight]:
-    """Latest first. The last stands for the time in which nothing changed."""
-    earlier = [each for each in die.past.sights[::-1] if each.t < die.arrival.t]
-    return earlier[: 1 + sum(die.arrival.t - each.t < seconds for each in earlier)]
 
 
 def _sightings(die: Story, sights: list[Sight], reach: int, off_colour: float = math.inf) -> Iterator[Sight]:
@@ -87,7 +72,7 @@ def _spots(mark: Mark, sight: Sight, reach: int) -> tuple[NDArray[Any], NDArray[
 
 def _lay_open(die: Story, dice: Sequence[Story]) -> bool:
     """Only the dice's shadows may differ. If it was seen rolling, so may the hand, and a little more."""
-    past, sights, rolling = die.past, _just_before(die, _SET_DOWN), seen_rolling(die)
+    past, sights, rolling = die.past, die.just_before(_SET_DOWN), seen_rolling(die)
     for sight in sights:
         hand, solid = past.hand_in(sight) if rolling else (sight.hand, False)
         near = discs([die.mark], sight, 2.8) & (1 - discs([each.mark for each in dice], sight, 1.2))
@@ -102,29 +87,3 @@ def _lay_open(die: Story, dice: Sequence[Story]) -> bool:
         if in_time and is_light and things < (0.3 if rolling else 0.02) and near.any():
             return True
     return False
-
-
-def _way_back(mark: Mark, sights: list[Sight]) -> tuple[Sight, NDArray[Any]] | None:
-    """The last frame that shows it well off its place, and by how many pixels, unless it turned since."""
-    off = np.zeros(2)
-    for sight in sights:
-        likeness, further = mark.shifted(off).found_in(sight, 3)
-        if likeness < _UNTURNED:
-            break
-        if np.hypot(*(off := off + further)) > _SKID * mark.size:
-            return sight, off
-    return None
-
-
-def _slid_from(sight: Sight, off: NDArray[Any], dice: Sequence[Story]) -> bool:
-    """Whether those in view lay just as far off. If only one was in view, whether the floor did."""
-    rest, marks = dice[0].shown_in, [each.mark.shifted(off) for each in dice]
-    if len(in_view := [mark for mark in marks if mark.room_in(sight) > 0.8][:5]) > 1:
-        return sum(mark.likeness(sight) >= _UNTURNED for mark in in_view) > 0.7 * len(in_view)
-    is_a_cube = [each.die.sides for each in dice] == [6]  # a rounder die looks the same as it rolls
-    if is_a_cube and marks[0].likeness(sight) >= _EXACTLY:
-        return True
-    still = (sight.pose @ np.linalg.inv(rest.pose))[:2]
-    moved, floor = still + np.outer(off, (0, 0, 1)), 1 - discs([each.mark for each in dice], rest, 1.3)
-    both = np.bitwise_and(*(cv2.warpAffine(floor, way, floor.shape[::-1]) for way in (still, moved)))
-    return rest.misfit(sight, moved, both) < 0.6 * rest.misfit(sight, still, both)

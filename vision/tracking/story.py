@@ -16,6 +16,7 @@ from vision.tracking.trail import ARM, HUGE, Trail
 TOUCH = 1.1  # in edges from a die's centre: a hand this near may be touching it
 FINGER = 0.7  # edges thick
 A_MOMENT = 0.12  # seconds
+FLIGHT = 0.8  # seconds for which a thrown die is on its way
 PASSING = 0.45  # seconds in which a throw sweeps over one place
 
 
@@ -113,6 +114,11 @@ class Story:
         if self.die.sides == 6:
             return True
         return any(each.expected.sides != ONLY_D6 for each in self._sights if each.t == self.arrival.t)
+
+    def just_before(self, seconds: float = FLIGHT) -> list[Sight]:
+        """Back from its arrival. The last frame stands for the time in which nothing changed."""
+        earlier = [each for each in self.past.sights[::-1] if each.t < self.arrival.t]
+        return earlier[: 1 + sum(self.arrival.t - each.t < seconds for each in earlier)]
 
     def lay_there_at(self, t: float) -> bool:
         return any(self.mark.likeness(each) >= SAME for each in [s for s in self._sights if s.t <= t][-1:])

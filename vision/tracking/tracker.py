@@ -45,7 +45,7 @@ class Tracker:
         self._rest: Rest | None = None
         self._reported: Rest | None = None  # None until the tray has once been accounted for
         self._known: list[Noted] = []
-        self._vanished: deque[Noted] = deque(maxlen=2 * MAX_DICE)  # or dimmed, since the last sure throw
+        self._vanished: deque[Noted] = deque(maxlen=2 * MAX_DICE)  # or half hidden, since the last sure throw
         self._known_all = False  # whether dice of other kinds are among those known
         self._camera = Viewpoint()
         self._looked_at = -math.inf
