@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -84,3 +85,17 @@ def test_a_die_that_turns_over_slowly_at_the_rim_counts_once_it_has_stopped():
         filming.play.wait(1 / 15)
     filming.film(0.6)
     assert filming.seen == [("thrown", [6])]
+
+
+def test_dice_that_spin_in_their_places_are_waited_for():
+    def spinning(picture, t):
+        if 0.45 < t < 1:
+            picture = picture.copy()
+            picture[100:380, 100:540] = cv2.GaussianBlur(picture, (0, 0), 16)[100:380, 100:540]
+        return picture
+
+    filming = Filming(10, lens=spinning)
+    filming.play.wait(0.5)
+    filming.lay([filming.play.die(face, (x, 240)) for face, x in ((2, 220), (5, 420))])
+    filming.film(1.2)
+    assert filming.seen == [("thrown", [2, 5])]

@@ -53,11 +53,9 @@ class Rest:
         """Whether a sharper picture may show more than this one does."""
         last = self.surveys[-1]
         is_sure = last.new and all(each.sure for each in self.surveys)
-        return (
-            last.kind != "moved"
-            and not last.kept_its_focus
-            and last.softness > (BLURRED if is_sure else SOFT)
-        )
+        # In a sharp picture, what is that soft may be a die that spins.
+        most = ILLEGIBLE if last.kept_its_focus else BLURRED if is_sure else SOFT
+        return last.kind != "moved" and last.softness > most
 
     def lasted(self, hold: float) -> bool:
         return self.held_at - self.since >= hold and self.held_at - self.read_at >= max(STEADY, hold - 0.13)
