@@ -13,6 +13,7 @@ from vision.tracking.story import Story
 
 _UNTURNED, _EXACTLY = 0.9, 0.96  # likeness to the die at rest
 _SKID = 1.0  # edges that a thrown die may slide without turning, or a held camera wander unnoticed
+_FURTHEST = 40  # pixels of a thumbnail: in a close-up, a die is out of the picture before it has gone an edge
 
 
 def glided(dice: Sequence[Story]) -> bool:
@@ -28,7 +29,7 @@ def _way_back(mark: Mark, sights: list[Sight]) -> tuple[Sight, NDArray[Any]] | N
         likeness, further = mark.shifted(off).found_in(sight, 3)
         if likeness < _UNTURNED:
             break
-        if np.hypot(*(off := off + further)) > _SKID * mark.size:
+        if np.hypot(*(off := off + further)) > min(_SKID * mark.size, _FURTHEST):
             return sight, off
     return None
 
