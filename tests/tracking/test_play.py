@@ -99,3 +99,9 @@ def test_dice_that_spin_in_their_places_are_waited_for():
     filming.lay([filming.play.die(face, (x, 240)) for face, x in ((2, 220), (5, 420))])
     filming.film(1.2)
     assert filming.seen == [("thrown", [2, 5])]
+
+
+@pytest.mark.thorough
+def test_a_die_thrown_again_to_near_its_old_place_has_not_merely_tipped_over():
+    """At this tray the hand that picks it up goes unnoticed."""
+    assert {outcome for _, outcome in played(3003, Reader().read, ["throw_one_again"])} == {"right"}

@@ -142,7 +142,7 @@ def _pair_off_knocked(account: Account) -> None:
     if len(account.new) < 0.6 * len(struck):  # no knock makes dice vanish: an unnoticed hand took them
         return
     if len(account.new) <= len(struck) and not account.doubts:  # nothing came in to strike them
-        if all(any(_apart(a, b) <= (JOLT if _same_face(a, b) else TIP) for a in struck) for b in account.new):
+        if all(any(_jolted(a, b) for a in struck) for b in account.new):
             account.pair_off(lambda a, _: a in struck)
         return
     for a in (a for a in struck if not a.unseen):
@@ -150,6 +150,13 @@ def _pair_off_knocked(account: Account) -> None:
             account.gone.remove(a)
             account.new.remove(min(suspects, key=lambda b: _apart(a, b)))
             account.doubts |= {b: "knocked" for b in suspects if len({c.die.face for c in suspects}) > 1}
+
+
+def _jolted(a: Story, b: Story) -> bool:
+    if _same_face(a, b):
+        return _apart(a, b) <= JOLT
+    left_at = next((each.t for each in a.past.sights if each.t > a.departure.t), a.departure.t)
+    return _apart(a, b) <= TIP and b.arrival.t - left_at < A_THROW  # no die takes longer to tip over
 
 
 def _pushed(dice: list[Story], gone: list[Story]) -> bool:
