@@ -18,6 +18,11 @@ def _there_and_back(share: float) -> float:
     return math.sqrt(4 * share * (1 - share))
 
 
+def _way_in(share: float) -> float:
+    """Of a thing that comes in, stays there for half of the time, and leaves."""
+    return min(1, 4 * share, 4 * (1 - share))
+
+
 def _focus_sweep(picture: Picture, share: float, edge: float) -> Picture:
     blur = 0.3 * edge * _there_and_back(share)
     return _moved(cv2.GaussianBlur(picture, (0, 0), max(0.1, blur)), zoom=1 + 0.1 * blur / edge)
@@ -28,8 +33,7 @@ def _glare(picture: Picture, share: float, _: float) -> Picture:
 
 
 def _reaching(picture: Picture, share: float, edge: float, x: float, y: float, skin: Rgb = SKIN) -> Picture:
-    """A hand comes in, stays there for half of the time, and leaves."""
-    way_in = min(1, 4 * share, 4 * (1 - share))
+    way_in = _way_in(share)
     y += (1 - way_in) * (len(picture) + REACH * edge - y)
     return draw_hand(picture, DrawnHand(x, y, spread=0.6), edge, skin) if way_in else picture
 
@@ -55,7 +59,7 @@ def _set_down_in_disguise(photo: Still, share: float) -> Picture:
 
 def _sheet(picture: Picture, share: float, _: float) -> Picture:
     covered = picture.copy()
-    covered[:, : round(0.8 * picture.shape[1] * min(1, 4 * share, 4 * (1 - share)))] = 225, 230, 232
+    covered[:, : round(0.8 * picture.shape[1] * _way_in(share))] = 225, 230, 232
     return covered
 
 

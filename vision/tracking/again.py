@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from itertools import combinations, permutations
 
 from vision.tracking.clearing import anything_rolled
+from vision.tracking.mark import floor_round
+from vision.tracking.masks import area
+from vision.tracking.sight import Sight
 from vision.tracking.story import Hindsight, Story
 
 UNMOVED = 0.15  # edges
@@ -23,7 +26,12 @@ def was_emptied(earlier: Sequence[Story], dice: Sequence[Story], past: Hindsight
     times = set.intersection(*(set(each.bare_at) for each in dice))
     bare = [sight for sight in past.sights if sight.t in times]
     # A hand of the floor's colour passes for the floor, but not all round them.
-    return any(past.share_round(past.marks, past.against(each).changed, each) < 0.1 for each in bare)
+    return any(_changed_round_the_dice(each, past) < 0.1 for each in bare)
+
+
+def _changed_round_the_dice(sight: Sight, past: Hindsight) -> float:
+    near = floor_round(past.marks, sight, but=past.marks)
+    return area(past.against(sight).changed & near) / max(1, area(near))
 
 
 def in_an_old_pattern(earlier: Sequence[Story], dice: Sequence[Story]) -> bool:

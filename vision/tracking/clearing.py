@@ -43,9 +43,11 @@ def only_cleared(past: Hindsight) -> bool:
 def softness(past: Hindsight) -> float:
     """How far what has come, and the dice, stand out, over their steepest step. 0 if nothing has come."""
     sight = past.sight
+    if sight.hand.any():
+        return 0
     depths = strongest(cv2.absdiff(sight.levels, cv2.blur(sight.levels, (round(4 * past.edge),) * 2)))
     come = past.change.changed & (depths > 2 * STEP)
-    if sight.hand.any() or area(come) < past.edge**2 / 2:
+    if area(come) < past.edge**2 / 2:
         return 0
     things = (come | past.dice) == 1
     depth, step = (np.percentile(each[things], 98) for each in (depths, sight.contrast))

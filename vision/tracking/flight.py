@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from vision.tracking.difference import Difference
 from vision.tracking.glide import glided
-from vision.tracking.mark import Mark, discs
+from vision.tracking.mark import Mark, floor_round
 from vision.tracking.masks import area, grown
 from vision.tracking.sight import Sight
 from vision.tracking.story import A_MOMENT, TOUCH, Story
@@ -75,7 +75,7 @@ def _lay_open(die: Story, dice: Sequence[Story]) -> bool:
     past, sights, rolling = die.past, die.just_before(_SET_DOWN), seen_rolling(die)
     for sight in sights:
         hand, solid = past.hand_in(sight) if rolling else (sight.hand, False)
-        near = discs([die.mark], sight, 2.8) & (1 - discs([each.mark for each in dice], sight, 1.2))
+        near = floor_round([die.mark], sight, but=[each.mark for each in dice])
         near &= 1 - grown(hand * solid, past.edge / 2)
         change, whole = past.against(sight), max(1, area(near))
         things = area((change.fresh | Difference(past.sight, sight).solid) & near) / whole

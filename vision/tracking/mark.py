@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from vision.reading.reading import Picture
-from vision.tracking.masks import Mask
+from vision.tracking.masks import Mask, where
 from vision.tracking.sight import Sight
 
 SAME, OTHER = 0.8, 0.55  # likeness to a die: above, it is that die; below, it is no such die
@@ -97,6 +97,10 @@ def discs(marks: list[Mark], sight: Sight, edges: float) -> Mask:
         x, y = mark.place_in(sight)
         cv2.circle(mask, (round(x), round(y)), round(mark.size * edges), (1,), cv2.FILLED)
     return mask
+
+
+def floor_round(marks: list[Mark], sight: Sight, *, but: list[Mark]) -> Mask:
+    return where(discs(marks, sight, 2.8) > discs(but, sight, 1.2))
 
 
 def _square(image: Picture, centre: tuple[float, float], reach: float) -> Picture:

@@ -58,7 +58,7 @@ class Sight:
         """Where the camera points in a later frame: where it `last` did if the floor doesn't tell."""
         if len(corners := self._landmarks) < _LANDMARKS:
             return last
-        unmoved, grain = (last @ np.linalg.inv(self.pose))[:2], _grain(later.levels)
+        unmoved, grain = (last @ np.linalg.inv(self.pose))[:2], later._grain
         guess = cv2.transform(corners, unmoved)
         found, ok, _ = _follow(self._grain, grain, corners, guess.copy(), flags=cv2.OPTFLOW_USE_INITIAL_FLOW)
         corners, found, guess = (each[ok.ravel() == 1] for each in (corners, found, guess))
@@ -70,19 +70,19 @@ class Sight:
         if np.abs(cv2.transform(corners, shift) - guess).max() < 0.3:
             return last
         # Bands of flicker or a hand can carry the landmarks along, but not the rest of the picture.
-        better = self._misfit(grain, shift) < self._misfit(grain, unmoved)
+        better = self.misfit(later, shift) < self.misfit(later, unmoved)
         return np.vstack([shift, (0, 0, 1)]) @ self.pose if better else last
 
-    def misfit(self, other: "Sight", shift: NDArray[Any], within: Mask) -> float:
-        return self._misfit(_grain(other.levels), shift, within)
-
-    def _misfit(self, grain: Picture, shift: NDArray[Any], within: Mask | None = None) -> float:
+    def misfit(self, other: "Sight", shift: NDArray[Any], within: Mask | None = None) -> float:
+        grain = other._grain
         shifted = cv2.warpAffine(self._grain, shift, grain.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
         return cv2.mean(cv2.threshold(cv2.absdiff(grain, shifted), 40, 0, cv2.THRESH_TRUNC)[1], within)[0]
 
     @cached_property
     def _grain(self) -> Picture:
-        return _grain(self.levels)
+        """The fine pattern alone, which looks the same in any light."""
+        grey = cv2.cvtColor(self.levels, cv2.COLOR_BGR2GRAY)
+        return cv2.addWeighted(grey, 2.5, cv2.blur(grey, (15, 15)), -2.5, 128)
 
     @cached_property
     def _landmarks(self) -> NDArray[Any]:
@@ -94,9 +94,3 @@ class Sight:
 def strongest(channels: Picture) -> Picture:
     blue, green, red = cv2.split(channels)
     return cv2.max(cv2.max(blue, green), red)
-
-
-def _grain(levels: Picture) -> Picture:
-    """The fine pattern alone, which looks the same in any light."""
-    grey = cv2.cvtColor(levels, cv2.COLOR_BGR2GRAY)
-    return cv2.addWeighted(grey, 2.5, cv2.blur(grey, (15, 15)), -2.5, 128)

@@ -51,11 +51,6 @@ class Hindsight:
             self._hands[sight, thickness] = hand, solid
         return self._hands[sight, thickness]
 
-    def share_round(self, marks: list[Mark], mask: Mask, sight: Sight) -> float:
-        """How much the mask covers of the floor near these dice."""
-        near = discs(marks, sight, 2.8) & (1 - discs(self.marks, sight, 1.2))
-        return area(mask & near) / max(1, area(near))
-
 
 def _hand_is_huge(sight: Sight) -> bool:
     return sight.solid and area(sight.hand) > HUGE * sight.hand.size
