@@ -2,6 +2,7 @@
 
 import cmath
 from collections.abc import Callable
+from itertools import pairwise
 
 from vision.render.scene import Placed
 from vision.render.style import Style
@@ -76,6 +77,41 @@ def _push(play: Script, _: Style) -> list[int]:
     return []
 
 
+def _shove(play: Script, _: Style) -> list[int]:
+    """The side of the hand clears a strip of the tray, and gathers the dice as it comes to them."""
+    stage, first, way = play.stage, play.now.lying[0], play.stage.rng.choice([-1, 1])
+    edge, y = stage.edge, first.y + stage.edge
+    end = stage.width / 2 + way * (stage.width / 2 - 4 * edge)
+    # One to a lane, since nothing keeps these dice from running through each other.
+    lanes = {n: d for d in play.now.lying for n in (-1, 0, 1) if abs((d.y - first.y) / edge - 1.8 * n) < 0.27}
+    strip = sorted(lanes.values(), key=lambda die: way * die.x)
+    stops = [x for die in strip if way * (end - (x := die.x - way * 2.6 * edge)) > 0]
+    speed = stage.rng.uniform(6, 25) * edge
+    for count, (here, there) in enumerate(pairwise([*stops, end])):
+        play.reach(DrawnHand(here, y))
+        gathered = play.now.lying[::-1][:count]  # the script lists them last
+        play.reach(DrawnHand(there, y), 0.05 + abs(there - here) / speed, [*gathered, strip[count]])
+    return []
+
+
+def _shove_and_throw(play: Script, style: Style) -> list[int]:
+    _shove(play, style)
+    return throw(play, style)
+
+
+def _turn_over(play: Script, style: Style) -> list[int]:
+    """A die is set to another face, as a counter or by a cheat."""
+    play.pick_up([die := play.now.lying[0]])
+    play.wait(play.stage.rng.uniform(0.1, 0.6))
+    play.put_down(play.die(_faces(play, 1)[0], (die.x, die.y), style))
+    return []
+
+
+def _throw_some_again(play: Script, style: Style) -> list[int]:
+    _pick_up(play, some := list(play.now.lying[::2]))
+    return throw(play, style, len(some))
+
+
 def _set_down(play: Script, style: Style) -> list[int]:
     play.put_down(play.die(_faces(play, 1)[0], _free_place(play), style))
     play.wait(play.stage.rng.uniform(0.1, 0.4))
@@ -107,10 +143,14 @@ ACTS: dict[str, Act] = {
     "throw": throw,
     "sweep_and_throw": _sweep_and_throw,
     "throw_one_again": _throw_one_again,
+    "throw_some_again": _throw_some_again,
     "throw_and_stay": _throw_and_stay,
     "throw_and_knock": _throw_and_knock,
     "push_and_throw": _push_and_throw,
     "push": _push,
+    "shove_and_throw": _shove_and_throw,
+    "shove": _shove,
+    "turn_over": _turn_over,
     "set_down": _set_down,
     "take_one": _take_one,
     "hover": _hover,

@@ -124,19 +124,23 @@ class Script:
         stayed_in = tuple(each.rest for each in tumbles if each.rest.y > 0)
         self.now = replace(before, lying=others + stayed_in, hand=stays)
 
-    def reach(self, to: DrawnHand, seconds: float | None = None, pushing: Placed | None = None) -> None:
-        """Move the hand, with what lies on it and a die that it is pushing."""
+    def reach(self, to: DrawnHand, seconds: float | None = None, pushing: Sequence[Placed] = ()) -> None:
+        """Move the hand, with what lies on it. The dice that it is pushing turn a little as they go."""
         before = self.now
         start = before.hand or self._out_of_sight(to.x)
         way = math.hypot(to.x - start.x, to.y - start.y) / self.stage.edge
         duration = seconds or 0.06 + way / HAND_SPEED
-        others = tuple(die for die in before.lying if die is not pushing)
+        others = tuple(die for die in before.lying if die not in pushing)
+        turns = self.stage.rng.uniform(-0.15, 0.15, len(pushing)) * way
 
         def act(t: float) -> Moment:
-            hand = start.towards(to, _eased(t / duration))
-            shown = tuple(_shifted(die, hand.x - start.x, hand.y - start.y) for die in before.shown)
-            pushed = (Flying(_shifted(pushing, hand.x - start.x, hand.y - start.y)),) if pushing else ()
-            return replace(before, lying=others, flying=pushed, hand=hand, shown=shown)
+            hand = start.towards(to, share := _eased(t / duration))
+            across, down = hand.x - start.x, hand.y - start.y
+            shown = tuple(_shifted(die, across, down) for die in before.shown)
+            pushed = (
+                _shifted(d, across, down, turn=by * share) for d, by in zip(pushing, turns, strict=True)
+            )
+            return replace(before, lying=others, flying=tuple(map(Flying, pushed)), hand=hand, shown=shown)
 
         self._add(duration, act)
         end = act(duration)
@@ -178,7 +182,7 @@ class Script:
         """Push a die with a fingertip."""
         across, down = -FINGERTIP[0] * die.size, (0.7 - FINGERTIP[1]) * die.size
         self.reach(DrawnHand(die.x + across, die.y + down, spread=0, pointing=True))
-        self.reach(DrawnHand(to[0] + across, to[1] + down, spread=0, pointing=True), seconds, pushing=die)
+        self.reach(DrawnHand(to[0] + across, to[1] + down, spread=0, pointing=True), seconds, pushing=[die])
 
     def bump(self, edges: float) -> None:
         """The table is knocked: the picture shakes, and each die turns and slides up to this far."""
@@ -190,10 +194,7 @@ class Script:
 
         def act(t: float) -> Moment:
             share, shake = _eased(t / 0.15), 0.3 * self.stage.edge * (1 - t / 0.4)
-            lying = tuple(
-                replace(_shifted(die, *way * share), rotation=turned((0, 0, 1), turn * share) @ die.rotation)
-                for die, way, turn in slides
-            )
+            lying = tuple(_shifted(die, *way * share, turn=turn * share) for die, way, turn in slides)
             return replace(before, lying=lying, jolt=(shake * math.sin(t * 45), shake * math.cos(t * 37)))
 
         self._add(0.4, act)
@@ -215,8 +216,8 @@ class Script:
         return DrawnHand(x, self.stage.height + REACH * self.stage.edge)
 
 
-def _shifted(die: Placed, across: float, down: float) -> Placed:
-    return replace(die, x=die.x + across, y=die.y + down)
+def _shifted(die: Placed, across: float, down: float, *, turn: float = 0) -> Placed:
+    return replace(die, x=die.x + across, y=die.y + down, rotation=turned((0, 0, 1), turn) @ die.rotation)
 
 
 def _eased(share: float) -> float:

@@ -6,10 +6,10 @@ from itertools import combinations, permutations
 from vision.tracking.clearing import anything_rolled
 from vision.tracking.mark import floor_round
 from vision.tracking.masks import area
+from vision.tracking.pairs import UNMOVED
 from vision.tracking.sight import Sight
 from vision.tracking.story import Hindsight, Story
 
-UNMOVED = 0.15  # edges
 _ROUGHLY = 2 * UNMOVED
 
 

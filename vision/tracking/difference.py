@@ -54,7 +54,7 @@ class Difference:
     @cached_property
     def changed(self) -> Mask:
         """Every change but that of the room's light, so shadows too."""
-        return self._beyond(self._light)
+        return self._beyond(self._light, hue=True)
 
     @property
     def relit(self) -> Picture:
@@ -68,7 +68,7 @@ class Difference:
         aa, ab, bb, grey = (cv2.transform(each, np.ones((1, 3))) for each in (a * a, a * b, b * b, b))
         saturation = 1 - grey * grey / (3 * bb)  # cameras shift the hue of a shadow on a vivid floor
         off_hue = aa - ab * ab / bb > 20 + (0.003 + 0.05 * saturation) * aa
-        return self.changed & where(off_hue | (aa > 1.3 * bb))
+        return self.changed & where(off_hue | (aa > 1.05 * bb))
 
     @cached_property
     def foreign(self) -> Mask:
@@ -135,8 +135,11 @@ class Difference:
         beyond += [cv2.subtract(shrunk(b, 1), a) for a, b in ((now, then), (then, now))]
         return where(strongest(np.maximum.reduce(beyond)) > STEP)
 
-    def _beyond(self, light: Picture) -> Mask:
+    def _beyond(self, light: Picture, *, hue: bool = False) -> Mask:
         excess = strongest(cv2.absdiff(self._delta, light))
+        if hue:  # a pink hand on a grey floor is a little redder and a little less blue
+            blue, _, red = cv2.split(cv2.addWeighted(self._delta, 1, light, -1, 128))
+            excess = cv2.max(excess, cv2.absdiff(red, blue))
         noise = float(np.percentile(excess[::6, ::6], 30))
         return where(cv2.subtract(excess, self._slack) > max(STEP, 4 * noise)) & self._in_both
 

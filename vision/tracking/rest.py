@@ -6,10 +6,11 @@ from statistics import mean, median
 
 from vision.reading.colour import grouped
 from vision.reading.reading import Doubt, FoundDie, Picture, Reading, Reason
-from vision.tracking.account import IN_PLACE, same_face
 from vision.tracking.expected import Expected
 from vision.tracking.landing import Kind, Landing
 from vision.tracking.masks import Mask
+from vision.tracking.pairs import IN_PLACE, same_face
+from vision.tracking.story import TOUCH
 from vision.tracking.survey import PLAIN, Noted, Survey
 
 STEADY = 0.09  # seconds between two frames that must agree
@@ -66,7 +67,8 @@ class Rest:
         return self.best.kind == "thrown" and bool(self.best.new) and self.lasted(hold)
 
     def hid(self, dice: list[Noted]) -> bool:
-        return self.stands(0) and not any(each.mark.clearance(self.hidden, self.best.sight) for each in dice)
+        clearances = (each.mark.clearance(self.hidden, self.best.sight) for each in dice)
+        return self.stands(0) and max(clearances, default=TOUCH) < TOUCH
 
     def landing(
         self, t: float, kind: Kind, cocked: Callable[[Dice, Picture], Dice], doubt: Reason | None

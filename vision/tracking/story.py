@@ -6,6 +6,7 @@ from functools import cache, cached_property, partial
 from itertools import pairwise
 from typing import NamedTuple
 
+from vision.reading.doubts import SURE
 from vision.reading.reading import ONLY_D6, FoundDie, Reading
 from vision.tracking.difference import Difference
 from vision.tracking.mark import FAR, OTHER, SAME, Mark, discs
@@ -77,6 +78,11 @@ class Story:
         return [each for each in past.sights if mark.room_in(each) >= room]
 
     @property
+    def unclear(self) -> bool:
+        """It may be no die at all, so it explains no other."""
+        return self.die.sides == 6 and self.die.confidence < SURE
+
+    @property
     def in_backdrop(self) -> bool:
         return self._sights[0] is self.past.sights[0]
 
@@ -111,7 +117,7 @@ class Story:
         return any(each.expected.sides != ONLY_D6 for each in self._sights if each.t == self.arrival.t)
 
     def just_before(self, seconds: float = FLIGHT) -> list[Sight]:
-        """Back from its arrival. The last frame stands for the time in which nothing changed."""
+        """Back from its arrival, and one frame at least."""
         earlier = [each for each in self.past.sights[::-1] if each.t < self.arrival.t]
         return earlier[: 1 + sum(self.arrival.t - each.t < seconds for each in earlier)]
 

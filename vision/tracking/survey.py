@@ -9,14 +9,14 @@ import numpy as np
 
 from vision.reading.leaning import cocked_among
 from vision.reading.reading import Doubt, FoundDie, Reading, Reason, Sides
-from vision.tracking.account import IDENTICAL, account_for, same_face
-from vision.tracking.again import UNMOVED
+from vision.tracking.account import account_for
 from vision.tracking.clearing import kept_its_focus, only_cleared, softness
 from vision.tracking.floor import beside_the_tray
 from vision.tracking.landing import Kind
 from vision.tracking.mark import SAME, Mark, discs
 from vision.tracking.masks import Mask, area, grown, pieces, shrunk
 from vision.tracking.outline import Outline
+from vision.tracking.pairs import IDENTICAL, UNMOVED, same_face
 from vision.tracking.sight import Sight
 from vision.tracking.story import Hindsight, Story
 

@@ -7,7 +7,6 @@ from statistics import median
 
 from vision.reading.doubts import SURE
 from vision.reading.reading import MAX_DICE, ONLY_D6, Picture, Reading, Sides
-from vision.tracking.account import IN_PLACE
 from vision.tracking.expected import ANYTHING, Expected
 from vision.tracking.floor import without_the_tray
 from vision.tracking.glimpse import Glimpse
@@ -15,6 +14,7 @@ from vision.tracking.landing import Kind, Landing
 from vision.tracking.mark import Mark
 from vision.tracking.masks import area, grown
 from vision.tracking.outline import Outline
+from vision.tracking.pairs import IN_PLACE
 from vision.tracking.rest import LOOKS, SOFT, STEADY, Rest
 from vision.tracking.shadows import unshadowed
 from vision.tracking.sight import Sight
@@ -156,6 +156,9 @@ class Tracker:
         if best.kind != "thrown":  # while a hand is about, only a throw counts
             if best.sight.hand.any() and t - trail.stirred_at < FIXTURE:
                 return None
+            if not best.kind and self._reported and trail.may_be_passing(best.sight):
+                self._rest = None
+                return None
             return self._close(trail, rest, best.kind or (None if self._reported else "lying"))
         # More dice may be under a hand, or still to come.
         hidden = area(rest.hidden & tray)
@@ -206,7 +209,7 @@ class Tracker:
         if kind is None:
             return None
         # Dice that show where a hand hid part of the last throw may be the rest of it.
-        late = kind == "moved" and last is not None and last.hid(best.new)
+        late = last and (kind == "moved" or trail.rolled_at <= last.best.sight.t) and last.hid(best.new)
         kind = "thrown" if late else kind
         cocked = partial(self._camera.cocked, outline=self.outline)
         landing = rest.landing(trail.now.t, kind, cocked, "placed" if late or trail.jerky else None)

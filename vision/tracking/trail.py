@@ -19,6 +19,7 @@ SOON = 0.06  # of stillness before the dice are read
 HOLD = 0.19  # before they count: shorter than players leave them
 LONGEST_HOLD = 0.7
 JERKY = 0.35  # between frames: a hand can come and go unseen
+VISIT = 3.0  # for which a change that brings no dice may be a hand
 ARM = 2.0  # edges of a die: no die is so thick, and any hand is thicker
 HUGE = 0.4  # of the picture: a hand that has grown so large is told by its colour alone
 SPECK = 8  # pixels
@@ -33,7 +34,7 @@ class Trail:
         self.sights = [self.now]
         self.thumb = glimpse.thumb  # the last that differed from the one before
         self.altered = True  # more differs from the backdrop than the light, or it has yet to be read
-        self.rolled_at = self.stirred_at = self.rolling_since = glimpse.t
+        self._altered_at = self.rolled_at = self.stirred_at = self.rolling_since = glimpse.t
         self._entered_at = self._differed_at = -math.inf
         self._entering = self.now.changed  # what last stirred at the rim
         self._gaps: deque[float] = deque([0.0] * 3, maxlen=3)  # between pictures of rolling dice
@@ -70,12 +71,14 @@ class Trail:
             self._steps.append(glimpse.t - self.now.t)
             sight = self._sight(glimpse, edge, grown(outline.mask(glimpse.thumb), 6))
             self.thumb, self._differed_at = glimpse.thumb, glimpse.t
+            if self.sights[-1].t < self.now.t:  # until a moment ago, all lay as it did
+                self.sights.append(replace(self.sights[-1], t=self.now.t, picture=None))
             self.sights.append(replace(sight, picture=None))
         else:
             sight = replace(self.now, t=glimpse.t, picture=glimpse.picture, expected=glimpse.expected)
             self.sights += [replace(sight, picture=None)] if self.altered else []
         self.now, self.pictured = sight, self.pictured if sight.picture is None else sight
-        if len(sights := self.sights) > MOST_SIGHTS:  # drop the one that is least missed for its age
+        while len(sights := self.sights) > MOST_SIGHTS:  # drop the one that is least missed for its age
             worth = [(b.t - a.t) / (sight.t - b.t + 0.5) for a, b in zip(sights, sights[2:], strict=False)]
             del sights[1 + int(np.argmin(worth))]
 
@@ -88,7 +91,15 @@ class Trail:
             sight = replace(sight, levels=levels, contrast=contrast)
         sight = replace(sight, changed=sight.hand * 0, hand=sight.hand * 0, solid=False)
         self.sights = [sight, *(each for each in self.sights if each.t > sight.t)]
-        self.altered = keeping_out or any(pieces(Difference(self.now, sight).sharp, SPECK))
+        self.altered, self._altered_at = keeping_out or self._has_left(sight), self.now.t
+
+    def may_be_passing(self, sight: Sight) -> bool:
+        """Fingertips, or a hand that goes unnoticed, must not become the backdrop."""
+        at_the_rim = area(sight.changed & Difference(sight, self.sights[0]).rim) > 5 * SPECK
+        return self.now.t - self._altered_at < VISIT and (at_the_rim or self._has_left(sight))
+
+    def _has_left(self, sight: Sight) -> bool:
+        return any(pieces(Difference(self.now, sight).sharp, SPECK))
 
     def _sight(self, glimpse: Glimpse, edge: float, watched: Mask) -> Sight:
         t, sight = glimpse.t, Sight.of(glimpse)
@@ -113,5 +124,6 @@ class Trail:
                 self._gaps += [gap] if gap == t - self._differed_at < LONGEST_HOLD else []
                 break
             self._entering, self._entered_at = piece | self._entering * (self._entered_at == t), t
+        self._altered_at = self._altered_at if self.altered else t
         self.altered |= self.rolled_at == t or any(pieces((change.sharp | hand) & watched, SPECK))
         return sight

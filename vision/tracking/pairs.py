@@ -1,0 +1,72 @@
+"""Whether a die at rest, `b`, may be an earlier one, `a`."""
+
+from vision.reading import colour
+from vision.reading.doubts import SURE
+from vision.reading.reading import FoundDie
+from vision.tracking.mark import SAME
+from vision.tracking.story import FLIGHT, Story
+
+# Distances are in edges of a die.
+UNMOVED = 0.15
+IN_PLACE = 0.6  # a die that tips over goes further
+NUDGE = 1.5  # a hand that moves a die no further, face unchanged, has only nudged it
+TIP = 2.2  # a die that tips over goes no further
+JOLT = 4  # nor does one that slides when the table is bumped
+IDENTICAL = 0.95  # so like its earlier self that another face is only the reader's wavering
+IN_HAND = 0.6  # seconds: a die that is picked up and thrown takes longer to land
+
+
+def same_face(a: FoundDie, b: FoundDie) -> bool:
+    return (a.sides, a.face) == (b.sides, b.face)
+
+
+def apart(a: Story, b: Story) -> float:
+    return max(a.mark.edges_to(b.mark), b.mark.edges_to(a.mark))  # a whole tray can pass for a die
+
+
+def faces_match(a: Story, b: Story) -> bool:
+    """Of the other kinds, many a die is plainly a die, and its face a guess."""
+    guessed = a.die.sides == b.die.sides != 6 and min(a.die.confidence, b.die.confidence) < SURE
+    return guessed or same_face(a.die, b.die)
+
+
+def alike(a: Story, b: Story) -> bool:
+    return a.die.sides == b.die.sides and colour.alike(a.die.rgb, b.die.rgb)
+
+
+def twins(a: Story, b: Story) -> bool:
+    return faces_match(a, b) and alike(a, b)
+
+
+def turned(a: Story, b: Story) -> bool:
+    """The same pixels may be read as another kind, once other kinds are expected."""
+    return a.die.sides == b.die.sides and not (faces_match(a, b) or a.unclear or b.unclear)
+
+
+def in_place(a: Story, b: Story) -> bool:
+    least = IDENTICAL if turned(a, b) else SAME
+    return apart(a, b) <= IN_PLACE and a.mark.resemblance(b.shown_in) >= least
+
+
+def just_as(a: Story, b: Story) -> bool:
+    return apart(a, b) <= UNMOVED and faces_match(a, b) and in_place(a, b)
+
+
+def shifted(a: Story, b: Story) -> bool:
+    # Colours are left out for a die in its place: a coloured lamp may have come on.
+    if a.unclear or not faces_match(a, b) or apart(a, b) > (NUDGE if alike(a, b) else IN_PLACE):
+        return False
+    if apart(a, b) <= UNMOVED:  # though its place seemed bare, as it does under a hand of the floor's colour
+        return True
+    if (a.struck and jolted(a, b)) or a.mark.resemblance(b.shown_in) >= SAME:
+        return apart(a, b) > IN_PLACE or not b.was_away
+    return not (b.by_itself and b.arrival.t - a.departure.t > 0.3)  # for a while it was in neither place
+
+
+def tipped(a: Story, b: Story) -> bool:
+    """However near a hand was."""
+    return apart(a, b) <= TIP and alike(a, b) and 0 <= b.arrival.t - a.departure.t < IN_HAND
+
+
+def jolted(a: Story, b: Story) -> bool:
+    return apart(a, b) <= (JOLT if faces_match(a, b) else TIP) and b.arrival.t - a.departure.t < FLIGHT
