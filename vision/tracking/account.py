@@ -68,7 +68,8 @@ def account_for(
         return Account(account.new, account.gone, "moved", account.doubts)
     late += [b for a, b in nudged if not a.struck and b.arrival.t > min(free) - A_THROW / 2]
     _sort_out_the_touched(account, late, pushed, min(free), past.sight.expected.count)
-    if not seen_thrown(account.new) or in_an_old_pattern(old, [b for b in account.new if b in clear]):
+    plain = [b for b in account.new if b in clear]
+    if not seen_thrown(account.new, but=pushed) or in_an_old_pattern(old, plain):
         account.doubts |= dict.fromkeys(account.new, "placed")
     return account
 
@@ -109,7 +110,8 @@ def _pair_off_knocked(account: Account) -> None:
         if suspects := [b for b in account.new if pairs.alike(a, b) and b.arrival.t >= a.departure.t]:
             account.gone.remove(a)
             account.new.remove(min(suspects, key=lambda b: apart(a, b)))
-            account.doubts |= {b: "knocked" for b in suspects if len({c.die.face for c in suspects}) > 1}
+            matters = not a.struck or len({b.die.face for b in suspects}) > 1
+            account.doubts |= {b: "knocked" for b in suspects if matters}
 
 
 def _tumbled(b: Story, handled: list[Story]) -> bool:

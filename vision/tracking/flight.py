@@ -1,6 +1,6 @@
 """What shows that dice were thrown. That no hand was seen isn't enough: one can pass for the floor."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 import cv2
@@ -19,9 +19,9 @@ _REACH = 4  # edges from where it stops
 _FAINT = 40  # levels: the gap between two fingers stands out as much as such a die
 
 
-def seen_thrown(dice: Sequence[Story]) -> bool:
+def seen_thrown(dice: Sequence[Story], *, but: Container[Story]) -> bool:
     """Whether the floor round one of them lay open just before it came, and they didn't glide there."""
-    free = (die for die in dice if die.in_backdrop and die.by_itself)
+    free = (die for die in dice if die.in_backdrop and die.by_itself and die not in but)
     first = next((die for die in free if _lay_open(die, dice)), None)
     return first is not None and not glided([first, *(die for die in dice if die is not first)])
 

@@ -13,7 +13,7 @@ NUDGE = 1.5  # a hand that moves a die no further, face unchanged, has only nudg
 TIP = 2.2  # a die that tips over goes no further
 JOLT = 4  # nor does one that slides when the table is bumped
 IDENTICAL = 0.95  # so like its earlier self that another face is only the reader's wavering
-IN_HAND = 0.6  # seconds: a die that is picked up and thrown takes longer to land
+IN_HAND = 0.75  # seconds: a die that is picked up and thrown takes longer to land
 
 
 def same_face(a: FoundDie, b: FoundDie) -> bool:

@@ -70,6 +70,10 @@ class Survey:
         same = {a for a, b in near if a.doubt or b.doubt or same_face(a.die, b.die)}
         return self.kind == other.kind and len(same) == len(dice) > 0
 
+    def adds_nothing_to(self, known: Sequence[Noted]) -> bool:
+        plain = [each.mark for each in self.dice if not each.doubt]
+        return not self.kind and all(any(old.mark.edges_to(e) <= UNMOVED for old in known) for e in plain)
+
     def has_as_it_was(self, old: Noted) -> bool:
         here = (each.die for each in self.dice if old.mark.edges_to(each.mark) <= UNMOVED)
         return any(same_face(old.die, die) for die in here) and old.mark.resemblance(self.sight) >= IDENTICAL

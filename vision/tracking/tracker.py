@@ -156,7 +156,7 @@ class Tracker:
         if best.kind != "thrown":  # while a hand is about, only a throw counts
             if best.sight.hand.any() and t - trail.stirred_at < FIXTURE:
                 return None
-            if not best.kind and self._reported and trail.may_be_passing(best.sight):
+            if self._reported and best.adds_nothing_to(self._known) and trail.may_be_passing(best.sight):
                 self._rest = None
                 return None
             return self._close(trail, rest, best.kind or (None if self._reported else "lying"))
