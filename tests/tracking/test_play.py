@@ -13,7 +13,8 @@ from vision.reading.reader import Reader
 from vision.render.backdrop import felt
 from vision.render.shapes import turned
 from vision.render.style import plain_style
-from vision.simulation.script import RED
+from vision.simulation.hand import DrawnHand
+from vision.simulation.script import RED, WHITE
 
 BLACK = plain_style((30, 30, 34), (240, 240, 240))
 
@@ -24,15 +25,26 @@ def on_felt(colour, fps=15, **stage):
     return filming
 
 
-def with_a_six_thrown_at(place):
-    filming = on_felt((30, 40, 110))
-    filming.play.throw([die := filming.play.die(6, place, RED)])
+def with_a_six_thrown_at(place, floor=(30, 40, 110), style=RED, **stage):
+    filming = on_felt(floor, **stage)
+    filming.play.throw([die := filming.play.die(6, place, style)])
     filming.film(0.8)
     return filming, die
 
 
+TRAYS = {
+    832: "a die is uncovered while the others are swept up",
+    849: "a hand of the floor's colour sets a die down",
+    1028: "a die that was hidden slides with a bump",
+    5031: "dice are shoved aside",
+    5075: "dice are shoved aside just before a throw",
+    5160: "the hand that threw stays over an earlier die",
+    5181: "a finger pushes a die aside just before a throw",
+}
+
+
 @pytest.mark.parametrize(
-    "seed", [2, *(pytest.param(each, marks=pytest.mark.thorough) for each in (13, 26, 95))]
+    "seed", [2, *(pytest.param(seed, id=what, marks=pytest.mark.thorough) for seed, what in TRAYS.items())]
 )
 def test_random_play_is_never_wrong_unasked(seed):
     outcomes = [outcome for _, outcome in played(seed, Reader().read)]
@@ -62,6 +74,36 @@ def test_a_die_that_is_picked_up_and_thrown_again_counts_with_the_same_face():
     filming.play.throw([filming.play.die(6, (420, 200), RED)])
     filming.film(1)
     assert [(throw.kind, throw.reading.sure) for throw in filming.throws] == [("thrown", True)] * 2
+
+
+def test_a_die_that_is_tipped_over_as_the_hand_passes_is_a_question():
+    filming, die = with_a_six_thrown_at((280, 380), style=WHITE)
+    tipped = filming.play.die(5, (280, 327))
+    filming.play.throw(filming.play.dice([2, 2, 2, 2, 2, 3], beside=[tipped]), knocks=(die, tipped))
+    filming.film(1)
+    assert filming.seen[1:] == [("thrown", [2, 2, 2, 2, 2, 3])]
+    assert {doubt.reason for doubt in filming.throws[1].new_dice.doubts} == {"knocked"}
+
+
+def test_an_earlier_die_that_fingertips_half_hide_does_not_join_the_throw():
+    filming, _ = with_a_six_thrown_at((400, 400), (35, 35, 38))
+    filming.play.throw([filming.play.die(3, (150, 120), RED)], stays=DrawnHand(400, 555))
+    filming.play.wait(1)
+    filming.play.withdraw()
+    filming.film(1)
+    assert filming.seen == [("thrown", [6]), ("thrown", [3])]
+
+
+def test_a_pale_hand_on_a_grey_floor_may_throw_the_same_face_to_nearly_the_same_place():
+    filming, die = with_a_six_thrown_at((200, 250), (215, 212, 205), skin=(235, 195, 175))
+    filming.play.pick_up([die])
+    filming.play.throw([filming.play.die(6, (240, 230), RED)])
+    filming.film(1)
+    assert filming.seen == [("thrown", [6])] * 2
+
+
+def test_a_die_that_straggles_along_the_rim_counts_with_the_others():
+    assert next(played(5163, Reader().read)) == ("throw", "right")
 
 
 def test_a_die_thrown_after_a_hand_of_the_floors_colour_has_swept_up_is_no_knock():

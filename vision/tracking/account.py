@@ -44,11 +44,11 @@ def account_for(
 ) -> Account:
     """Explain the tray with as few new dice as the evidence allows. The expected count settles a tie.
 
-    `vanished` are the dice that have gone from sight since the last sure throw.
+    `vanished` are the dice that have gone from sight since the last sure throw, or under its hand.
     """
     old, clear = [*earlier, *vanished], [b for b in present if not b.unclear]
-    all_back = len(clear) >= sum(not a.unclear for a in earlier)
-    if all_back and was_emptied(old, clear, past) and any(_tumbled(b, old) for b in clear):
+    only_fewer = len(clear) < sum(not a.unclear for a in earlier) and all_in_old_places(earlier, clear)
+    if not only_fewer and was_emptied(old, clear, past) and any(_tumbled(b, old) for b in clear):
         # Or else the camera turned away, or a sheet of the floor's colour lay over them.
         unseen = not any(map(seen_rolling, clear)) or glided(clear)
         return Account([*present], [*earlier], "thrown", {b: "placed" for b in present if unseen})
@@ -147,8 +147,7 @@ def _sort_out_the_touched(
     """Beside dice that tumbled by `t`, one that a hand was near may be thrown too, or only moved."""
     account.kind = "thrown"
     account.new = [b for b in account.new if b.by_itself or pushed.get(b, t) > t - A_THROW]
-    ahead = [b for b in account.new if b.lay_there_at(t - AHEAD)]
-    early = [b for b in ahead if not (b.by_itself and b.lay_there_at(b.past.sights[0].t))]
+    early = [b for b in account.new if b.lay_there_at(t - AHEAD) and not b.by_itself]
     if count != len(account.new) and any(pushed.get(b, t) < t - AHEAD for b in account.new):
         early = account.new = [b for b in account.new if pushed.get(b, t) >= t - AHEAD]
     if count != len(account.new):

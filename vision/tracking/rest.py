@@ -42,6 +42,10 @@ class Rest:
         return max(self.surveys[::-1], key=lambda s: (s.plain, kinds.count(s.kind), -len(s.new + s.unread)))
 
     @property
+    def complete(self) -> bool:
+        return 0 < (self.expected.count or 0) <= len(self.best.new)
+
+    @property
     def unsettled(self) -> bool:
         """A throw that is short of the count gets a second look, however sure the first was."""
         counts = [len(survey.new) for survey in self.surveys]

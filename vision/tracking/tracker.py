@@ -29,6 +29,7 @@ PATIENCE = 2.0  # with a moving hand that may hide dice
 FOCUSING = 1.5  # for a lens to find its focus again
 RESTLESS = 3.0  # what moves for longer beside resting dice is no die
 FIXTURE = 5.0  # a hand that keeps still for longer is part of the tray
+UNDER_FINGERS = 2  # edges from the rim: fingers that show no more can hide a die unnoticed
 BIG_HAND = 0.06  # of the tray
 
 
@@ -137,6 +138,8 @@ class Tracker:
         now, then = trail.now, rest.surveys[-1].sight
         if trail.rolled_at > then.t or rest.held_at < now.t:
             return True
+        if rest.best.kind == "thrown" and not rest.complete and trail.may_have_straggled(then.t):
+            return True
         left_or_stopped = not now.hand.any() or then.t < trail.stirred_at < now.t - GRACE
         uncovered = now.fresh & (1 - grown(then.fresh, 3)) & grown(then.hand | now.hand, 6)
         was_in_the_way = then.hand.any() and rest.best.kind != "thrown" and left_or_stopped
@@ -164,8 +167,7 @@ class Tracker:
         hidden = area(rest.hidden & tray)
         wait = GRACE if not best.new or hidden > 2 * self._edge**2 else 1.5 * trail.hold if wanted else 0
         wait = PATIENCE if hidden > BIG_HAND * area(tray) and t - trail.stirred_at < GRACE else wait
-        complete = wanted and len(best.new) >= wanted
-        return self._close(trail, rest, "thrown") if complete or t - rest.since >= wait else None
+        return self._close(trail, rest, "thrown") if rest.complete or t - rest.since >= wait else None
 
     def _survey(self, trail: Trail, sight: Sight, again: Rest | None, expected: Expected) -> Survey:
         assert sight.picture is not None
@@ -202,7 +204,7 @@ class Tracker:
     def _close(self, trail: Trail, rest: Rest, kind: Kind | None) -> Landing | None:
         """Take the tray as accounted for, and say what landed."""
         best, last = rest.best, self._reported
-        self._vanished += [old for old in self._known if not best.has_as_it_was(old)]
+        self._vanished += (gone := [old for old in self._known if not best.has_as_it_was(old)])
         self._rest, self._reported, self._known = None, rest, best.dice + best.unseen
         self._known_all = rest.expected.sides != ONLY_D6
         trail.begin_at(best.sight, keeping_out=kind == "thrown" and best.sight.solid)
@@ -216,6 +218,7 @@ class Tracker:
         if kind == "thrown" and best.new and landing.reading.sure:
             self._sizes.append(median(each.die.edge for each in best.new))
             self._vanished.clear()
+            self._vanished += [old for old in gone if old.mark.room_in(best.sight) < UNDER_FINGERS]
             self._camera.learn([each.die for each in best.new])
         news = landing.new or landing.outside or (kind == "thrown" and landing.reading.doubts)
         return landing if news else None

@@ -10,7 +10,7 @@ import numpy as np
 from vision.tracking.difference import Difference
 from vision.tracking.glimpse import Glimpse
 from vision.tracking.mark import Mark, discs
-from vision.tracking.masks import Mask, area, grown, pieces
+from vision.tracking.masks import Mask, area, grown, pieces, shrunk
 from vision.tracking.outline import Outline
 from vision.tracking.sight import Sight
 
@@ -60,6 +60,10 @@ class Trail:
         still = self.now.t - self.rolled_at
         return still >= hold and (self.now.t - self._entered_at >= hold or still >= 2 * hold)
 
+    def may_have_straggled(self, since: float) -> bool:
+        """Whether the rim has stirred since then, in the time that is left for a die to come in."""
+        return self.at_rest and since < min(self._entered_at, self.rolled_at + 2 * self.hold)
+
     def stirs(self, dice: list[Mark]) -> bool:
         """Whether it is one of these that stirs at the rim, and no finger."""
         is_recent = self.now.t - self._entered_at < self.hold
@@ -95,7 +99,7 @@ class Trail:
 
     def may_be_passing(self, sight: Sight) -> bool:
         """Fingertips, or a hand that goes unnoticed, must not become the backdrop."""
-        at_the_rim = area(sight.changed & Difference(sight, self.sights[0]).rim) > 5 * SPECK
+        at_the_rim = area(shrunk(sight.changed, SPECK) & Difference(sight, self.sights[0]).rim) > 0
         return self.now.t - self._altered_at < VISIT and (at_the_rim or self._has_left(sight))
 
     def _has_left(self, sight: Sight) -> bool:
