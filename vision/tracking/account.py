@@ -64,10 +64,13 @@ def account_for(
     if not any(_tumbled(b, handled) for b in account.new) or only_cleared(past):
         return _by_hand(account, [b for _, b in nudged])
     pushed = _pushed(account)
-    if not (free := [b.arrival.t for b in account.new if b not in pushed and b.by_itself]):
+    free = (b.arrival.t for b in account.new if b not in pushed and b.by_itself)
+    if (t := next(free, None)) is None:
         return Account(account.new, account.gone, "moved", account.doubts)
-    late += [b for a, b in nudged if not a.struck and b.arrival.t > min(free) - A_THROW / 2]
-    _sort_out_the_touched(account, late, pushed, min(free), past.sight.expected.count)
+    if pushed or nudged or _set_down_before(account, t):  # it is dear to work out every arrival
+        t = min([t, *free])
+    late += [b for a, b in nudged if not a.struck and b.arrival.t > t - A_THROW / 2]
+    _sort_out_the_touched(account, late, pushed, t, past.sight.expected.count)
     plain = [b for b in account.new if b in clear]
     if not seen_thrown(account.new, but=pushed) or in_an_old_pattern(old, plain):
         account.doubts |= dict.fromkeys(account.new, "placed")
@@ -141,13 +144,17 @@ def _pushed(account: Account) -> dict[Story, float]:
     return pushed
 
 
+def _set_down_before(account: Account, t: float) -> list[Story]:
+    return [b for b in account.new if b.lay_there_at(t - AHEAD) and not b.by_itself]
+
+
 def _sort_out_the_touched(
     account: Account, late: list[Story], pushed: dict[Story, float], t: float, count: int | None
 ) -> None:
     """Beside dice that tumbled by `t`, one that a hand was near may be thrown too, or only moved."""
     account.kind = "thrown"
-    account.new = [b for b in account.new if b.by_itself or pushed.get(b, t) > t - A_THROW]
-    early = [b for b in account.new if b.lay_there_at(t - AHEAD) and not b.by_itself]
+    account.new = [b for b in account.new if pushed.get(b, t) > t - A_THROW or b.by_itself]
+    early = _set_down_before(account, t)
     if count != len(account.new) and any(pushed.get(b, t) < t - AHEAD for b in account.new):
         early = account.new = [b for b in account.new if pushed.get(b, t) >= t - AHEAD]
     if count != len(account.new):

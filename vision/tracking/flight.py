@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from vision.tracking.difference import Difference
 from vision.tracking.glide import glided
 from vision.tracking.mark import Mark, floor_round
-from vision.tracking.masks import Mask, area, grown, pieces
+from vision.tracking.masks import area, grown
 from vision.tracking.sight import Sight
-from vision.tracking.story import A_MOMENT, TOUCH, Hindsight, Story
+from vision.tracking.story import A_MOMENT, TOUCH, Story
 
 _SET_DOWN = 0.5  # seconds: a hand that sets a die down is near its place for longer
 _REACH = 4  # edges from where it stops
@@ -28,26 +28,15 @@ def seen_thrown(dice: Sequence[Story], *, but: Container[Story]) -> bool:
 
 def led_there(old: Story, die: Story) -> float | None:
     """When it came, if something reached in ever since the other left, and was then near it."""
-    past, gaps = die.past, []
+    past = die.past
     sights = [each for each in past.sights if old.departure.t < each.t <= die.arrival.t]
     # The others may hide it as they fly, and then it seems to come with them.
     times = [] if die.lay_there_at(old.departure.t) else [each.t for each in sights]
     t = next(filter(die.lay_there_at, times), die.arrival.t)
-    for sight in (each for each in sights if each.t <= t):
-        reaching = _anything_from_the_rim(sight, past)
-        if t - sight.t < A_MOMENT:
-            gaps.append(die.mark.clearance(reaching, sight))
-        elif not reaching.any():
-            return None
-    return t if any(gap < 1.5 for gap in gaps) else None
-
-
-def _anything_from_the_rim(sight: Sight, past: Hindsight) -> Mask:
-    """Shadows and dice too, an edge larger all round: of some fingers only the shading shows."""
-    change = past.against(sight)
-    passing = grown(sight.changed & (change.changed | past.sight.hand), past.edge)
-    reaching = (piece for piece, _ in pieces(passing, 5 * past.edge**2) if (piece & change.rim).any())
-    return sum(reaching, passing * 0)
+    last = (each for each in sights if 0 <= t - each.t < A_MOMENT)
+    was_near = any(die.mark.clearance(past.from_the_rim(each), each) < 1.5 for each in last)
+    earlier = (each for each in sights[::-1] if t - each.t >= A_MOMENT)
+    return t if was_near and all(past.from_the_rim(each).any() for each in earlier) else None
 
 
 def seen_rolling(die: Story) -> bool:

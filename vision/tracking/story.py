@@ -10,7 +10,7 @@ from vision.reading.doubts import SURE
 from vision.reading.reading import ONLY_D6, FoundDie, Reading
 from vision.tracking.difference import Difference
 from vision.tracking.mark import FAR, OTHER, SAME, Mark, discs
-from vision.tracking.masks import Mask, area, grown, shrunk
+from vision.tracking.masks import Mask, area, grown, pieces, shrunk
 from vision.tracking.sight import Sight
 from vision.tracking.trail import ARM, HUGE, Trail
 
@@ -34,7 +34,7 @@ class Hindsight:
         self.sight = replace(sight, hand=hand, solid=solid, fresh=self.change.fresh & (1 - hand * solid))
         self.sights = [each for each in trail.sights if each.t < sight.t] + [self.sight]
         self.against = cache(partial(Difference, then=self.sight))
-        self.rolled_at = min(trail.rolled_at, sight.t)
+        self.from_the_rim = cache(self._from_the_rim)
         self.is_relit = sight.is_relit(trail.sights[0])
         self._hands: dict[tuple[Sight, float], tuple[Mask, bool]] = {}
 
@@ -51,6 +51,13 @@ class Hindsight:
                 hand, solid = hand * solid | sight.hand & grown(self.sight.hand, self.edge), True
             self._hands[sight, thickness] = hand, solid
         return self._hands[sight, thickness]
+
+    def _from_the_rim(self, sight: Sight) -> Mask:
+        """All that reaches in, grown by an edge, since of some fingers only the shading shows."""
+        change = self.against(sight)
+        passing = grown(sight.changed & (change.changed | self.sight.hand), self.edge)
+        reaching = (piece for piece, _ in pieces(passing, 5 * self.edge**2) if (piece & change.rim).any())
+        return sum(reaching, passing * 0)
 
 
 def _hand_is_huge(sight: Sight) -> bool:
