@@ -70,7 +70,9 @@ def _spots(mark: Mark, sight: Sight) -> tuple[NDArray[Any], NDArray[Any]]:
 def _lay_open(die: Story, dice: Sequence[Story]) -> bool:
     """Only the dice's shadows may differ. If it was seen rolling, so may the hand, and a little more."""
     past, sights, rolling = die.past, die.just_before(_SET_DOWN), seen_rolling(die)
-    for sight in sights:
+    # At the picture's rim, the last that shows of a hand is a fingertip on the die.
+    in_time = [each for each in sights if die.arrival.t - each.t > A_MOMENT] or sights[-1:]
+    for sight in in_time if rolling else sights:
         hand, solid = past.hand_in(sight) if rolling else (sight.hand, False)
         near = floor_round([die.mark], sight, but=[each.mark for each in dice])
         near &= 1 - grown(hand * solid, past.edge / 2)
@@ -80,9 +82,7 @@ def _lay_open(die: Story, dice: Sequence[Story]) -> bool:
         may_be_shadows = not solid and (gap > 0 or (rolling and len(dice) > 1))
         if things > 0.5 or (gap <= TOUCH and not may_be_shadows):
             return False
-        # At the picture's rim, the last that shows of a hand is a fingertip on the die.
-        in_time = die.arrival.t - sight.t > A_MOMENT or sight is sights[-1]
         is_light = area((change.changed | change.foreign) & near) < whole / 2
-        if in_time and is_light and things < (0.3 if rolling else 0.02) and near.any():
+        if sight in in_time and is_light and things < (0.3 if rolling else 0.02) and near.any():
             return True
     return False
