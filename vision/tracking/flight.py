@@ -78,7 +78,7 @@ def _lay_open(die: Story, dice: Sequence[Story]) -> bool:
         near &= 1 - grown(hand * solid, past.edge / 2)
         change, whole = past.against(sight), max(1, area(near))
         come = change.fresh | (change.solid & sight.changed) | Difference(past.sight, sight).solid
-        things, gap = area(come & near) / whole, die.mark.clearance(hand, sight)
+        things, gap = area(come & near) / whole, die.mark.clearance(past.hand_in(sight)[0], sight)
         may_be_shadows = not solid and (gap > 0 or (rolling and len(dice) > 1))
         if things > 0.5 or (gap <= TOUCH and not may_be_shadows):
             return False
