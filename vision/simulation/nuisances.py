@@ -1,0 +1,60 @@
+"""What a room or a webcam app may add to any film, whatever is played in it."""
+
+import math
+from collections.abc import Callable
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from vision.reading.reading import Picture
+from vision.simulation.hand import SKIN, DrawnHand, draw_hand
+
+Nuisance = Callable[[Picture, float, Generator], Picture]
+"""The picture at so many seconds, as the tracker gets it."""
+
+_TABLE = 70, 100, 140
+_SCENE = 0.4  # seconds between a television's cuts
+
+
+def black_bars(picture: Picture, _: float, __: Generator) -> Picture:
+    bar = len(picture) // 6
+    return cv2.copyMakeBorder(picture, bar, bar, 0, 0, cv2.BORDER_CONSTANT, value=(0, 0, 0))
+
+
+def neighbour(picture: Picture, t: float, _: Generator) -> Picture:
+    """A wooden table shows beside the tray, and on it a hand that is never still."""
+    height, width = len(picture), picture.shape[1] // 4
+    edge, table = height / 16, np.full((height, width, 3), _TABLE, np.uint8)
+    x, y = width / 2 + 0.6 * edge * math.sin(3.1 * t), 0.7 * height + edge * math.sin(4.3 * t)
+    return np.hstack([picture, draw_hand(table, DrawnHand(x, y, 0.5 + 0.5 * math.sin(5 * t)), edge, SKIN)])
+
+
+def television(picture: Picture, t: float, _: Generator) -> Picture:
+    """Its colour falls on one side of the tray."""
+    scene = np.random.default_rng(int(t / _SCENE))
+    gain = np.exp(scene.normal(0, 0.18, 3) + scene.normal(0, 0.15))
+    light = np.linspace(np.ones(3), gain, 8, dtype=np.float32)[None]
+    return cv2.multiply(picture, cv2.resize(light, picture.shape[1::-1]), dtype=cv2.CV_8U)
+
+
+def gloom(picture: Picture, _: float, rng: Generator) -> Picture:
+    """A third of the light, and coarse noise."""
+    height, width = picture.shape[:2]
+    noise = cv2.resize(rng.standard_normal((height // 2, width // 2, 3), np.float32), (width, height))
+    return cv2.addWeighted(picture, 1 / 3, noise, 6, 0, dtype=cv2.CV_8U)
+
+
+def damage(picture: Picture, t: float, rng: Generator) -> Picture:
+    """A stream loses the lower part of one frame in twelve, which is then grey, smeared or shifted."""
+    if t < 0.2 or rng.random() > 1 / 12:
+        return picture
+    picture, row = picture.copy(), round(rng.uniform(0.2, 0.9) * len(picture))
+    fills = 128, picture[row - 1], np.roll(picture[row:], rng.integers(40, 200), 1)
+    picture[row:] = fills[rng.integers(len(fills))]
+    return picture
+
+
+NUISANCES: dict[str, Nuisance] = {
+    each.__name__: each for each in (black_bars, neighbour, television, gloom, damage)
+}
