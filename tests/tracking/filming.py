@@ -9,6 +9,7 @@ import engine
 from device.cameras.camera import Frame
 from engine import parse_command
 from table.rig.watcher import Watcher
+from vision.render.backdrop import felt
 from vision.simulation.script import RED, WHITE, Script
 from vision.simulation.stage import Stage
 
@@ -69,6 +70,14 @@ class Filming:
         """The kind and the new faces of every throw so far."""
         assert not self.faults
         return [(throw.kind, sorted(die.face for die in throw.new_dice.dice)) for throw in self.throws]
+
+
+def on_felt(colour, fps=15, lens=None, **stage):
+    filming = Filming(
+        fps, stage={"floor": felt(np.random.default_rng(0), 640, 480, colour), **stage}, lens=lens
+    )
+    filming.play.wait(0.3)
+    return filming
 
 
 class Evening(Filming):

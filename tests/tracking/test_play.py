@@ -4,25 +4,17 @@ import math
 from dataclasses import replace
 
 import cv2
-import numpy as np
 import pytest
 
 from benchmarks.bench_play import played
-from tests.tracking.filming import Filming
+from tests.tracking.filming import Filming, on_felt
 from vision.reading.reader import Reader
-from vision.render.backdrop import felt
 from vision.render.shapes import turned
 from vision.render.style import plain_style
 from vision.simulation.hand import DrawnHand
 from vision.simulation.script import RED, WHITE
 
 BLACK = plain_style((30, 30, 34), (240, 240, 240))
-
-
-def on_felt(colour, fps=15, **stage):
-    filming = Filming(fps, stage={"floor": felt(np.random.default_rng(0), 640, 480, colour), **stage})
-    filming.play.wait(0.3)
-    return filming
 
 
 def with_a_six_thrown_at(place, floor=(30, 40, 110), style=RED, **stage):

@@ -509,7 +509,7 @@ def test_cut_footage_never_gives_part_of_a_throw_as_sure():
     filming, tracker = Filming(15), Tracker(Reader().read)
     filming.play.wait(0.3)
     dice = filming.dice(2, 5, 3, 6)
-    for lying, seconds in ((), 0.1), (dice, 0.6), ((), 0.06), (dice[:2], 0.2), (dice, 0.9):
+    for lying, seconds in ((), 0.1), (dice, 0.6), ((), 0.2), (dice[:2], 0.2), (dice, 0.9):
         filming.lay(lying)
         filming.play.wait(seconds)
     first, second = filter(None, (tracker.see(*frame) for frame in filming.play.frames()))

@@ -109,12 +109,15 @@ def _pair_off_knocked(account: Account) -> None:
         if all(any(pairs.jolted(a, b) for a in struck) for b in account.new):
             account.pair_off(lambda a, _: a in struck)
         return
-    for a in (a for a in struck if not a.unseen):
-        if suspects := [b for b in account.new if pairs.alike(a, b) and b.arrival.t >= a.departure.t]:
+    for a in struck:
+        later = [b for b in account.new if b.arrival.t >= a.departure.t]
+        if suspects := [b for b in later if pairs.alike(a, b) and not a.unseen]:
             account.gone.remove(a)
             account.new.remove(min(suspects, key=lambda b: apart(a, b)))
             matters = not a.struck or len({b.die.face for b in suspects}) > 1
             account.doubts |= {b: "knocked" for b in suspects if matters}
+        elif not a.shows:  # a coloured light may have changed its looks, or pass for a cover
+            account.doubts |= {b: "knocked" for b in later if apart(a, b) <= pairs.TIP}
 
 
 def _tumbled(b: Story, handled: list[Story]) -> bool:
@@ -139,7 +142,7 @@ def _pushed(account: Account) -> dict[Story, float]:
     pushed: dict[Story, float] = {}
     for a in account.gone:
         suspects = (b for b in account.new if b not in pushed and pairs.twins(a, b))
-        times = [(b, t) for b in suspects if (t := led_there(a, b))]
+        times = [(b, t) for b in suspects if (t := b.arrival.t if a.struck else led_there(a, b))]
         pushed.update(sorted(times, key=lambda each: each[1])[:1])
     return pushed
 

@@ -25,7 +25,7 @@ class Difference:
 
     def __init__(self, now: Sight, then: Sight) -> None:
         self._now, self._size = now, now.levels.shape[1::-1]
-        self._then, self.contrast_then, self._in_both = then.levels, then.contrast, np.ones_like(now.contrast)
+        self._then, self.contrast_then, self._in_both = then.levels, then.contrast, then.in_view
         if now.pose is not then.pose:
             aligned = partial(cv2.warpAffine, M=(now.pose @ np.linalg.inv(then.pose))[:2], dsize=self._size)
             self._then = aligned(then.levels, borderMode=cv2.BORDER_REPLICATE)

@@ -1,7 +1,5 @@
 """Tells the tray from the dice: one that has jumped out of it, and a tray that passes for one."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
@@ -9,7 +7,7 @@ from vision.reading.reading import FoundDie, Reading
 from vision.tracking.difference import OTHER_HUE, OTHER_LEVEL
 from vision.tracking.landing import part_of
 from vision.tracking.mark import Mark
-from vision.tracking.masks import where
+from vision.tracking.masks import Mask, where
 from vision.tracking.sight import Sight, strongest
 
 _WALL = 14  # the step in level that bounds a floor
@@ -31,8 +29,8 @@ def without_the_tray(reading: Reading, sight: Sight) -> Reading:
     return reading if len(kept) == len(reading.dice) else part_of(reading, kept)
 
 
-def beside_the_tray(dice: Sequence[Mark], backdrop: Sight) -> list[Mark]:
-    """Those that lie on another ground than the one even floor that fills the middle of the picture."""
+def beside_the_tray(backdrop: Sight, edge: float) -> Mask:
+    """Other ground than the one even floor that fills the middle of the picture."""
     small = cv2.medianBlur(np.ascontiguousarray(backdrop.levels[::2, ::2]), 5)
     height, width = small.shape[:2]
     even = where(strongest(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))) < _WALL)
@@ -40,18 +38,13 @@ def beside_the_tray(dice: Sequence[Mark], backdrop: Sight) -> list[Mark]:
     middle = np.bincount(parts[height // 3 : -height // 3, width // 3 : -width // 3].ravel(), minlength=2)
     floor = where(parts == 1 + middle[1:].argmax())
     if middle[1:].max() < middle.sum() / 2 or floor.mean() < _LEAST_SHARE:
-        return []
+        return np.zeros_like(backdrop.contrast)
     # A rectangle, since the corners of a tray are dark and full of dice.
-    tray = cv2.boxPoints(cv2.minAreaRect(cv2.findNonZero(floor)))
-    colour = np.array(cv2.mean(small, floor)[:3])
-
-    def is_beside(die: Mark) -> bool:
-        x, y = (each / 2 for each in die.place_in(backdrop))
-        beyond = -(2 * cv2.pointPolygonTest(tray, (x, y), measureDist=True) + 2) / die.size
-        if beyond < _CLEAR:
-            return False
-        ground = np.median(die.cut(backdrop.levels, backdrop, 0.8), (0, 1)) - colour
-        is_other = np.ptp(ground) > OTHER_HUE or abs(ground.mean()) > OTHER_LEVEL
-        return bool(is_other and (ground.max() > -_WALL or beyond > _SHADE))
-
-    return [die for die in dice if is_beside(die)]
+    corners = np.rint(cv2.boxPoints(cv2.minAreaRect(cv2.findNonZero(floor)))).astype(np.int32)
+    outside = cv2.fillConvexPoly(np.ones_like(floor), corners, (0,))
+    beyond = (2 * cv2.distanceTransform(outside, cv2.DIST_L2, 3) - 2) / edge
+    ground = cv2.split(cv2.subtract(small, np.array(cv2.mean(small, floor)), dtype=cv2.CV_32F))
+    most, least = np.maximum.reduce(ground), np.minimum.reduce(ground)
+    is_other = (most - least > OTHER_HUE) | (np.abs(np.mean(ground, 0)) > OTHER_LEVEL)
+    beside = where(is_other & (beyond > np.where(most > -_WALL, _CLEAR, _SHADE)))
+    return cv2.resize(beside, backdrop.contrast.shape[::-1], interpolation=cv2.INTER_NEAREST)

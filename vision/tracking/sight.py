@@ -14,7 +14,7 @@ from vision.tracking.glimpse import Glimpse
 from vision.tracking.masks import Mask, where
 
 FLOOR = 24  # added before the logarithm, or the noise in black would look huge
-WHITE, _MUCH_BRIGHTER = 240, 40  # in levels
+_BLACK, WHITE, _MUCH_BRIGHTER = 20, 240, 40  # in levels
 _LEVELS = np.rint(100 * np.log1p(np.arange(256) / FLOOR)).astype(np.uint8)
 _PALER = 0.76 * np.eye(3) + 0.08  # on a vivid floor, the weakest channel is mostly noise
 _LANDMARKS = 8  # the fewest that show how the camera has moved
@@ -77,6 +77,15 @@ class Sight:
         grain = other._grain
         shifted = cv2.warpAffine(self._grain, shift, grain.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
         return cv2.mean(cv2.threshold(cv2.absdiff(grain, shifted), 40, 0, cv2.THRESH_TRUNC)[1], within)[0]
+
+    @cached_property
+    def in_view(self) -> Mask:
+        """All but the two black bars with which a webcam app fills out a picture of another shape."""
+        x, y, width, height = cv2.boundingRect(where(self.levels[..., 1] > _BLACK))
+        down, across = np.subtract(self.contrast.shape, (height, width))
+        mask = np.zeros_like(self.contrast)
+        mask[y : y + height, x : x + width] = 1
+        return mask if not (x and y) and abs(2 * x - across) + abs(2 * y - down) <= 2 else np.ones_like(mask)
 
     @cached_property
     def _grain(self) -> Picture:

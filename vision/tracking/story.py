@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from vision.reading.doubts import SURE
@@ -35,6 +35,7 @@ class Hindsight:
         self.sights = [each for each in trail.sights if each.t < sight.t] + [self.sight]
         self.against = cache(partial(Difference, then=self.sight))
         self.from_the_rim = cache(self._from_the_rim)
+        self.beside = trail.beside
         self.is_relit = sight.is_relit(trail.sights[0])
         self._hands: dict[tuple[Sight, float], tuple[Mask, bool]] = {}
 
@@ -144,7 +145,12 @@ class Story:
 
     @cached_property
     def bare_at(self) -> list[float]:
-        return [each.t for each in self._sights if self._likeness[each] < OTHER and self._bare_in(each)]
+        """A damaged frame of a stream shows nothing, so it must have been out of sight for longer."""
+        runs = (
+            [*run] for shown, run in groupby(self._sights, lambda s: self._likeness[s] >= SAME) if not shown
+        )
+        away = (each for run in runs if run[-1].t - run[0].t >= A_MOMENT - 0.03 for each in run)
+        return [each.t for each in away if self._likeness[each] < OTHER and self._bare_in(each)]
 
     @cached_property
     def unseen(self) -> bool:
@@ -152,8 +158,12 @@ class Story:
         past, sight = self.past, self.past.sight
         covered = self.mark.clearance(sight.hand, sight) <= TOUCH or self.mark.room_in(sight) < 0.5
         covered = covered or self.mark.cut(past.change.solid | past.change.foreign, sight, 2.5).mean() > 0.7
-        untouched = not self.mark.cut(past.change.changed, sight, 0.5).any()
-        return covered or untouched or self.mark.resemblance(sight) >= SAME
+        return covered or self.shows
+
+    @cached_property
+    def shows(self) -> bool:
+        untouched = not self.mark.cut(self.past.change.changed, self.shown_in, 0.5).any()
+        return untouched or self.mark.resemblance(self.shown_in) >= SAME
 
     @cached_property
     def struck(self) -> bool:

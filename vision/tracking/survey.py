@@ -11,7 +11,6 @@ from vision.reading.leaning import cocked_among
 from vision.reading.reading import Doubt, FoundDie, Reading, Reason, Sides
 from vision.tracking.account import account_for
 from vision.tracking.clearing import kept_its_focus, only_cleared, softness
-from vision.tracking.floor import beside_the_tray
 from vision.tracking.landing import Kind
 from vision.tracking.mark import SAME, Mark, discs
 from vision.tracking.masks import Mask, area, grown, pieces, shrunk
@@ -112,8 +111,9 @@ def take_survey(
     faint = [thing(d.x, d.y, past.edge / sight.scale) for d in reading.doubts if d.reason == "maybe_a_die"]
     strays = [thing(*each) for each in _strays(past, discs([each.mark for each in known], sight, 0.9))]
     unread = [s for s in faint + strays if not beyond(s) and s.came and s.mark.clearance(hand, sight) > 0.5]
-    beside = [] if outline.drawn or not new else beside_the_tray([each.mark for each in new], past.sights[0])
-    doubts |= {each: "off_the_tray" for each in new if each.mark in beside}
+    beside = [s for s in new + unread if s.mark.cut(past.beside, past.sights[0], 0.4).mean() > 0.5]
+    unread = [each for each in unread if each not in beside]
+    doubts |= dict.fromkeys(beside, "off_the_tray")
     doubts = account.doubts | doubts | dict.fromkeys(unread, "maybe_a_die")
     kind = account.kind if new else None
     if not new and (outside or (not sight.hand.any() and any(each.by_itself for each in unread))):

@@ -28,6 +28,7 @@ GRACE = 0.45  # for a hand to move or leave, or a covered die to show again
 PATIENCE = 2.0  # with a moving hand that may hide dice
 FOCUSING = 1.5  # for a lens to find its focus again
 RESTLESS = 3.0  # what moves for longer beside resting dice is no die
+IDLE = 1.0  # between looks, while something stirs beside the tray and nothing in it
 FIXTURE = 5.0  # a hand that keeps still for longer is part of the tray
 UNDER_FINGERS = 2  # edges from the rim: fingers that show no more can hide a die unnoticed
 BIG_HAND = 0.06  # of the tray
@@ -128,7 +129,9 @@ class Tracker:
             return sight.t - max(trail.rolling_since + 1, self._looked_at) > GRACE  # it may never stop
         if rest and not self._outdated(trail, rest):
             return sight.t - self._looked_at > 3 * STEADY if self._focusing(trail, rest) else rest.unsettled
-        return trail.rolled_at > self._looked_at or not sight.solid or sight.t - self._looked_at > 2 * STEADY
+        idle = sight.t - trail.fidgeted_at < GRACE and not (rest and rest.best.kind)
+        pause = IDLE if idle else 2 * STEADY if sight.solid else 0
+        return trail.rolled_at > self._looked_at or sight.t - self._looked_at > pause
 
     def _focusing(self, trail: Trail, rest: Rest) -> bool:
         return rest.wants_focus and trail.now.t - trail.rolled_at < FOCUSING
@@ -155,9 +158,9 @@ class Tracker:
         )
         if t - rest.since < RESTLESS and not (settled and not self._outdated(trail, rest)):
             return None
-        best, wanted, tray = rest.best, rest.expected.count, self.outline.mask(rest.hidden)
+        best, wanted, tray = rest.best, rest.expected.count, trail.tray
         if best.kind != "thrown":  # while a hand is about, only a throw counts
-            if best.sight.hand.any() and t - trail.stirred_at < FIXTURE:
+            if (best.sight.hand & tray).any() and t - trail.stirred_at < FIXTURE:
                 return None
             if self._reported and best.adds_nothing_to(self._known) and trail.may_be_passing(best.sight):
                 self._rest = None

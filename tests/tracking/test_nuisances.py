@@ -1,0 +1,100 @@
+"""Play among what a room or a webcam app adds to the picture."""
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.tracking.filming import Filming, on_felt
+from vision.reading.reader import Reader
+from vision.simulation import nuisances
+from vision.simulation.script import BLUE, RED
+
+
+def through(nuisance):
+    rng = np.random.default_rng(0)
+    return lambda picture, t: nuisance(picture, t, rng)
+
+
+def test_a_neighbours_fingers_hold_up_no_throw():
+    filming = Filming(15, lens=through(nuisances.neighbour))
+    filming.play.wait(1)
+    filming.play.throw(filming.dice(2, 5, 6))
+    filming.film(0.6)
+    assert filming.seen == [("thrown", [2, 5, 6])]
+    assert filming.throws[0].reading.sure
+
+
+def test_a_neighbours_fingers_raise_no_question_and_few_readings():
+    reader, readings = Reader(), []
+
+    def read(*arguments):
+        readings.append(arguments)
+        return reader.read(*arguments)
+
+    filming = Filming(10, lens=through(nuisances.neighbour), read=read)
+    filming.film(4)
+    assert filming.seen == []
+    assert len(readings) <= 5
+
+
+def test_a_die_is_offered_when_it_is_set_down_while_a_neighbour_fidgets():
+    filming = Filming(10, lens=through(nuisances.neighbour))
+    filming.play.wait(0.5)
+    filming.play.put_down(filming.play.die(4, (300, 200)))
+    filming.play.withdraw()
+    filming.film(1.5)
+    assert filming.seen == [("moved", [4])]
+
+
+def test_a_hand_that_comes_from_behind_a_black_bar_is_a_hand():
+    filming = on_felt((30, 92, 64), lens=through(nuisances.black_bars))
+    filming.play.throw([die := filming.play.die(6, (330, 200))])
+    filming.film(0.6)
+    filming.play.slide(die, (100, 80), 1)
+    filming.play.withdraw()
+    filming.film(1)
+    assert filming.seen == [("thrown", [6])]
+
+
+@pytest.mark.parametrize("damaged", [[0], [0, 4]], ids=["once", "twice"])
+def test_a_damaged_frame_does_not_throw_a_die_again(damaged):
+    def torn(picture, t):
+        return np.roll(picture, 140, 1) if round(15 * (t - begins)) in damaged else picture
+
+    filming, begins = on_felt((30, 40, 110), lens=torn), 9
+    filming.play.throw([filming.play.die(6, (200, 300), RED)])
+    filming.film(0.6)
+    begins = filming.play.ends + 0.3
+    filming.film(1.2)
+    assert filming.seen == [("thrown", [6])]
+
+
+def test_a_die_that_is_tipped_over_as_the_light_changes_colour_is_a_question():
+    def lit(picture, t):
+        light = np.linspace((1, 1, 1), (0.35, 0.9, 1), 8, dtype=np.float32)[None]
+        return cv2.multiply(picture, cv2.resize(light, (640, 480)), dtype=cv2.CV_8U) if t > cut else picture
+
+    filming, cut = on_felt((120, 30, 35), lens=lit), 9
+    play = filming.play
+    play.throw([die := play.die(1, (540, 200), BLUE)])
+    filming.film(0.6)
+    cut = play.ends + 0.5
+    dice = [play.die(2, (150, 120), BLUE), play.die(5, (300, 200), BLUE)]
+    play.throw(dice, knocks=(die, play.die(4, (490, 185), BLUE)))
+    filming.film(1)
+    assert len(filming.throws) == 2
+    assert "knocked" in {doubt.reason for doubt in filming.throws[1].new_dice.doubts}
+
+
+def test_a_die_that_an_unseen_finger_pushes_far_is_no_throw():
+    filming = on_felt((35, 35, 38), skin=(40, 38, 40), lens=through(nuisances.gloom))
+    filming.play.throw([die := filming.play.die(3, (450, 330))])
+    filming.film(0.8)
+    filming.play.slide(die, (150, 220), 0.5)
+    filming.play.withdraw()
+    filming.film(1)
+    assert [
+        throw.new_dice.dice[0].face
+        for throw in filming.throws
+        if throw.kind == "thrown" and throw.new_dice.sure
+    ] == [3]
