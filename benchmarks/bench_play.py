@@ -82,9 +82,9 @@ def main(trays: int, seed: int, nuisance: str | None, told: bool) -> None:
             if outcome in OUTCOMES[3:]:
                 print(f"seed {tray} {act}: {outcome}", flush=True)
     outcomes["all"] = sum(outcomes.values(), Counter())
-    print(" " * 18 + "".join(f"{each:>16}" for each in OUTCOMES))
+    print(" " * 20 + "".join(f"{each:>16}" for each in OUTCOMES))
     for act in (*ACTS, "all"):
-        print(f"{act:18}" + "".join(f"{outcomes[act][each]:16}" for each in OUTCOMES))
+        print(f"{act:20}" + "".join(f"{outcomes[act][each]:16}" for each in OUTCOMES))
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from tests.tracking.filming import Filming, on_felt
 from vision.reading.reader import Reader
 from vision.render.shapes import turned
 from vision.render.style import plain_style
+from vision.simulation.acts import ACTS
 from vision.simulation.hand import DrawnHand
 from vision.simulation.script import RED, WHITE
 
@@ -24,6 +25,7 @@ def with_a_six_thrown_at(place, floor=(30, 40, 110), style=RED, **stage):
     return filming, die
 
 
+THEIR_ACTS = list(ACTS)[:16]  # a seed draws from these, so later ones leave these trays as they are
 TRAYS = {
     832: "a die is uncovered while the others are swept up",
     849: "a hand of the floor's colour sets a die down",
@@ -39,7 +41,7 @@ TRAYS = {
     "seed", [2, *(pytest.param(seed, id=what, marks=pytest.mark.thorough) for seed, what in TRAYS.items())]
 )
 def test_random_play_is_never_wrong_unasked(seed):
-    outcomes = [outcome for _, outcome in played(seed, Reader().read)]
+    outcomes = [outcome for _, outcome in played(seed, Reader().read, THEIR_ACTS)]
     assert set(outcomes) <= {"right", "asked"} and outcomes.count("right") >= 3
 
 
@@ -58,6 +60,25 @@ def test_a_die_that_is_pushed_out_of_the_way_is_no_part_of_the_next_throw():
     filming.play.throw([filming.play.die(2, (150, 120), RED), filming.play.die(3, (330, 100), RED)])
     filming.film(1)
     assert filming.seen == [("thrown", [6]), ("thrown", [2, 3])]
+
+
+def test_a_die_that_is_flicked_across_the_tray_is_no_throw():
+    filming, die = with_a_six_thrown_at((380, 330))
+    filming.play.flick(die, (100, 80))
+    filming.play.withdraw()
+    filming.film(1)
+    assert filming.seen == [("thrown", [6]), ("moved", [6])]
+
+
+def test_a_die_that_was_set_down_is_doubted_though_a_throw_flies_over_it():
+    filming = on_felt((30, 92, 64))
+    play, places = filming.play, [(200, 90), (290, 70), (380, 100), (250, 160), (350, 180)]
+    play.put_down(play.die(6, (320, 300)))
+    play.wait(0.2)
+    play.throw([play.die(face, at) for face, at in enumerate(places, 1)])
+    filming.film(1)
+    [dice] = (throw.new_dice for throw in filming.throws)
+    assert [(doubt.reason, dice.dice[doubt.die].face) for doubt in dice.doubts] == [("placed", 6)]
 
 
 def test_a_die_that_is_picked_up_and_thrown_again_counts_with_the_same_face():

@@ -1,7 +1,8 @@
 """What players do between two pauses, with places, faces and speeds drawn at random."""
 
 import cmath
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
 
 from vision.render.scene import Placed
@@ -29,7 +30,7 @@ def throw(play: Script, style: Style, count: int | None = None) -> list[int]:
     return faces
 
 
-def _pick_up(play: Script, dice: list[Placed]) -> None:
+def _pick_up(play: Script, dice: Sequence[Placed]) -> None:
     """The hand may never leave the picture before it throws."""
     play.pick_up(dice)
     if play.stage.rng.random() < 0.6:
@@ -38,13 +39,20 @@ def _pick_up(play: Script, dice: list[Placed]) -> None:
 
 
 def _sweep_and_throw(play: Script, style: Style) -> list[int]:
-    _pick_up(play, list(play.now.lying))
+    _pick_up(play, play.now.lying)
     return throw(play, style)
 
 
-def _throw_one_again(play: Script, style: Style) -> list[int]:
-    _pick_up(play, [play.now.lying[0]])
-    return throw(play, style, 1)
+def _throw_again(play: Script, style: Style, which: slice) -> list[int]:
+    _pick_up(play, some := play.now.lying[which])
+    return throw(play, style, len(some))
+
+
+def _throw_and_snatch(play: Script, style: Style) -> list[int]:
+    faces = throw(play, style)
+    play.wait(play.stage.rng.uniform(0.25, 0.5))
+    play.pick_up(play.now.lying)
+    return faces
 
 
 def _throw_and_stay(play: Script, style: Style) -> list[int]:
@@ -66,9 +74,14 @@ def _throw_and_knock(play: Script, style: Style) -> list[int]:
     return faces
 
 
-def _push_and_throw(play: Script, style: Style) -> list[int]:
-    _push(play, style)
+def _throw_after(play: Script, style: Style, act: Act) -> list[int]:
+    act(play, style)
     return throw(play, style)
+
+
+def _flick(play: Script, _: Style) -> list[int]:
+    play.flick(play.now.lying[0], _free_place(play))
+    return []
 
 
 def _push(play: Script, _: Style) -> list[int]:
@@ -94,22 +107,12 @@ def _shove(play: Script, _: Style) -> list[int]:
     return []
 
 
-def _shove_and_throw(play: Script, style: Style) -> list[int]:
-    _shove(play, style)
-    return throw(play, style)
-
-
 def _turn_over(play: Script, style: Style) -> list[int]:
     """A die is set to another face, as a counter or by a cheat."""
     play.pick_up([die := play.now.lying[0]])
     play.wait(play.stage.rng.uniform(0.1, 0.6))
     play.put_down(play.die(_faces(play, 1)[0], (die.x, die.y), style))
     return []
-
-
-def _throw_some_again(play: Script, style: Style) -> list[int]:
-    _pick_up(play, some := list(play.now.lying[::2]))
-    return throw(play, style, len(some))
 
 
 def _set_down(play: Script, style: Style) -> list[int]:
@@ -142,13 +145,13 @@ def _change_the_light(play: Script, _: Style) -> list[int]:
 ACTS: dict[str, Act] = {
     "throw": throw,
     "sweep_and_throw": _sweep_and_throw,
-    "throw_one_again": _throw_one_again,
-    "throw_some_again": _throw_some_again,
+    "throw_one_again": partial(_throw_again, which=slice(1)),
+    "throw_some_again": partial(_throw_again, which=slice(None, None, 2)),
     "throw_and_stay": _throw_and_stay,
     "throw_and_knock": _throw_and_knock,
-    "push_and_throw": _push_and_throw,
+    "push_and_throw": partial(_throw_after, act=_push),
     "push": _push,
-    "shove_and_throw": _shove_and_throw,
+    "shove_and_throw": partial(_throw_after, act=_shove),
     "shove": _shove,
     "turn_over": _turn_over,
     "set_down": _set_down,
@@ -156,4 +159,7 @@ ACTS: dict[str, Act] = {
     "hover": _hover,
     "bump": _bump,
     "change_the_light": _change_the_light,
+    "flick": _flick,
+    "set_down_and_throw": partial(_throw_after, act=_set_down),
+    "throw_and_snatch": _throw_and_snatch,
 }

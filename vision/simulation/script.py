@@ -184,6 +184,18 @@ class Script:
         self.reach(DrawnHand(die.x + across, die.y + down, spread=0, pointing=True))
         self.reach(DrawnHand(to[0] + across, to[1] + down, spread=0, pointing=True), seconds, pushing=[die])
 
+    def flick(self, die: Placed, to: Point) -> None:
+        """A fingertip starts a die off, and it slides the rest of the way by itself."""
+        self.slide(die, (die.x + (to[0] - die.x) / 5, die.y + (to[1] - die.y) / 5), 0.1)
+        before, (*others, die), turn = self.now, self.now.lying, self.stage.rng.uniform(-1, 1)
+
+        def at(t: float) -> Placed:
+            share = 1 - (1 - t / 0.35) ** 2
+            return _shifted(die, (to[0] - die.x) * share, (to[1] - die.y) * share, turn=turn * share)
+
+        self._add(0.35, lambda t: replace(before, lying=tuple(others), flying=(Flying(at(t)),)))
+        self.now = replace(before, lying=(*others, at(0.35)))
+
     def bump(self, edges: float) -> None:
         """The table is knocked: the picture shakes, and each die turns and slides up to this far."""
         before, rng = self.now, self.stage.rng

@@ -47,8 +47,7 @@ def account_for(
     `vanished` are the dice that have gone from sight since the last sure throw, or under its hand.
     """
     old, clear = [*earlier, *vanished], [b for b in present if not b.unclear]
-    only_fewer = len(clear) < sum(not a.unclear for a in earlier) and all_in_old_places(earlier, clear)
-    if not only_fewer and was_emptied(old, clear, past) and any(_tumbled(b, old) for b in clear):
+    if was_emptied(earlier, vanished, clear, past) and any(_tumbled(b, old) for b in clear):
         # Or else the camera turned away, or a sheet of the floor's colour lay over them.
         unseen = not any(map(seen_rolling, clear)) or glided(clear)
         return Account([*present], [*earlier], "thrown", {b: "placed" for b in present if unseen})
@@ -67,10 +66,12 @@ def account_for(
     free = (b.arrival.t for b in account.new if b not in pushed and b.by_itself)
     if (t := next(free, None)) is None:
         return Account(account.new, account.gone, "moved", account.doubts)
-    if pushed or nudged or _set_down_before(account, t):  # it is dear to work out every arrival
+    early = _there_before(account.new, t)
+    if pushed or nudged or early:  # it is dear to work out every arrival
         t = min([t, *free])
+        early = _there_before(early, t)
     late += [b for a, b in nudged if not a.struck and b.arrival.t > t - A_THROW / 2]
-    _sort_out_the_touched(account, late, pushed, t, past.sight.expected.count)
+    _sort_out_the_touched(account, early, late, pushed, t, past.sight.expected.count)
     plain = [b for b in account.new if b in clear]
     if not seen_thrown(account.new, but=pushed) or in_an_old_pattern(old, plain):
         account.doubts |= dict.fromkeys(account.new, "placed")
@@ -142,22 +143,28 @@ def _pushed(account: Account) -> dict[Story, float]:
     pushed: dict[Story, float] = {}
     for a in account.gone:
         suspects = (b for b in account.new if b not in pushed and pairs.twins(a, b))
-        times = [(b, t) for b in suspects if (t := b.arrival.t if a.struck else led_there(a, b))]
+        times = [(b, t) for b in suspects if (t := b.arrival.t if pairs.slid(a, b) else led_there(a, b))]
         pushed.update(sorted(times, key=lambda each: each[1])[:1])
     return pushed
 
 
-def _set_down_before(account: Account, t: float) -> list[Story]:
-    return [b for b in account.new if b.lay_there_at(t - AHEAD) and not b.by_itself]
+def _there_before(dice: list[Story], t: float) -> list[Story]:
+    """Not by their arrivals: if the others fly over a die that was set down, it seems to come with them."""
+    return [b for b in dice if any(b.lay_there_at(t - AHEAD * each) for each in (1, 1.25, 1.5))]
 
 
 def _sort_out_the_touched(
-    account: Account, late: list[Story], pushed: dict[Story, float], t: float, count: int | None
+    account: Account,
+    early: list[Story],
+    late: list[Story],
+    pushed: dict[Story, float],
+    t: float,
+    count: int | None,
 ) -> None:
     """Beside dice that tumbled by `t`, one that a hand was near may be thrown too, or only moved."""
     account.kind = "thrown"
     account.new = [b for b in account.new if pushed.get(b, t) > t - A_THROW or b.by_itself]
-    early = _set_down_before(account, t)
+    early = [b for b in early if b in account.new]
     if count != len(account.new) and any(pushed.get(b, t) < t - AHEAD for b in account.new):
         early = account.new = [b for b in account.new if pushed.get(b, t) >= t - AHEAD]
     if count != len(account.new):

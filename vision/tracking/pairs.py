@@ -68,5 +68,10 @@ def tipped(a: Story, b: Story) -> bool:
     return apart(a, b) <= TIP and alike(a, b) and 0 <= b.arrival.t - a.departure.t < IN_HAND
 
 
+def slid(a: Story, b: Story) -> bool:
+    """No hand was seen to take it, or none had the time to throw it, as when a finger flicks it."""
+    return a.struck or 0 <= b.arrival.t - a.departure.t < IN_HAND
+
+
 def jolted(a: Story, b: Story) -> bool:
     return apart(a, b) <= (JOLT if faces_match(a, b) else TIP) and b.arrival.t - a.departure.t < FLIGHT

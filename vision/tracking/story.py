@@ -18,7 +18,7 @@ TOUCH = 1.1  # in edges from a die's centre: a hand this near may be touching it
 FINGER = 0.7  # edges thick
 A_MOMENT = 0.12  # seconds
 FLIGHT = 0.8  # seconds for which a thrown die is on its way
-PASSING = 0.45  # seconds in which a throw sweeps over one place
+FLOWN_OVER, PASSING = 0.3, 0.45  # seconds in which a throw sweeps over one place: as a rule, and at most
 
 
 class Hindsight:
@@ -183,7 +183,7 @@ class Story:
 
     def _passage(self, sights: Sequence[Sight], *, arriving: bool) -> Passage:
         """The first of these sights has the die in place. A hand that only passes over it is no passage."""
-        last, uncovered, brief = 0, None, A_MOMENT if arriving else PASSING
+        last, uncovered, brief = 0, None, FLOWN_OVER if arriving else PASSING
         for shown, again in pairwise([0, *(at for at, s in enumerate(sights) if self._likeness[s] >= SAME)]):
             gap = sights[shown + 1 : again] if abs(sights[again].t - sights[shown].t) >= brief else []
             if any(self._clearance(each) > TOUCH for each in gap[:: 1 + len(gap) // 6]):
