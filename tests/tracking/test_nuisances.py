@@ -98,3 +98,15 @@ def test_a_die_that_an_unseen_finger_pushes_far_is_no_throw():
         for throw in filming.throws
         if throw.kind == "thrown" and throw.new_dice.sure
     ] == [3]
+
+
+def test_two_throws_stay_two_while_something_in_the_tray_never_stops():
+    def with_a_fan(picture, t):
+        return cv2.ellipse(picture, (560, 70), (40, 8), 500 * t, 0, 360, (200, 200, 200), cv2.FILLED)
+
+    filming = on_felt((30, 92, 64), lens=with_a_fan)
+    for places in ({2: (150, 120), 5: (330, 100)}, {3: (200, 300)}):
+        filming.play.throw([filming.play.die(face, at) for face, at in places.items()])
+        filming.film(1.3)
+    filming.film(2.5)
+    assert filming.seen == [("thrown", [2, 5]), ("thrown", [3])]

@@ -12,8 +12,10 @@ from vision.tracking.masks import Mask
 from vision.tracking.pairs import IN_PLACE, same_face
 from vision.tracking.story import TOUCH
 from vision.tracking.survey import PLAIN, Noted, Survey
+from vision.tracking.trail import Trail
 
 STEADY = 0.09  # seconds between two frames that must agree
+STRAGGLING = 5  # times the hold: a die that comes so much later belongs to another throw
 LOOKS = 3  # at a throw that isn't sure
 LIKELY, CLOSE = 0.8, 0.6  # the chance of a face that will do for a die seen to arrive; if the count fits too
 FIRM = 0.9  # what one look at a die of another kind must reach: one in nine of those below it is misread
@@ -69,6 +71,15 @@ class Rest:
         """Whether it is a throw, whatever happens next. Doubtful dice may be a frozen picture of a tumble."""
         hold *= 1 if self.best.plain == len(self.best.new) else 2
         return self.best.kind == "thrown" and bool(self.best.new) and self.lasted(hold)
+
+    def is_ended_by(self, later: Survey, trail: Trail) -> bool:
+        """Whether that shows no straggler and no knock: the dice were taken, or the next throw has begun."""
+        if later.kind != "thrown" or len(later.new) < self.best.plain:
+            return True
+        more = [e.mark for e in later.new if all(e.mark.edges_to(o.mark) > IN_PLACE for o in self.best.new)]
+        then = next((each for each in trail.sights if each.t >= self.since + STRAGGLING * trail.hold), None)
+        # A die that spins for longer was near its place by then, and so was a hand that hid one.
+        return bool(then and more and not any(mark.cut(then.changed, then, 1.5).any() for mark in more))
 
     def hid(self, dice: list[Noted]) -> bool:
         clearances = (each.mark.clearance(self.hidden, self.best.sight) for each in dice)

@@ -115,8 +115,8 @@ class Tracker:
             if not earlier and survey.faces != rest.best.faces:  # one frame may catch a die as it turns
                 rest.read_at = sight.t
             rest.surveys, rest.held_at = [*earlier, survey][-LOOKS:], trail.now.t
-        elif stood and (survey.kind != "thrown" or len(survey.new) < stood.best.plain):
-            return self._close(trail, stood, "thrown")  # neither a straggler nor a knock: they were taken
+        elif stood and stood.is_ended_by(survey, trail):
+            return self._close(trail, stood, "thrown")
         else:
             hidden = survey.sight.hand & (stood.hidden if stood else 1)
             self._rest = Rest([survey], expected, since, sight.t, sight.t, hidden)
