@@ -33,9 +33,10 @@ def led_there(old: Story, die: Story) -> float | None:
     # The others may hide it as they fly, and then it seems to come with them.
     times = [] if die.lay_there_at(old.departure.t) else [each.t for each in sights]
     t = next(filter(die.lay_there_at, times), die.arrival.t)
-    last = (each for each in sights if 0 <= t - each.t < A_MOMENT)
+    before = [each for each in sights[::-1] if each.t <= t]
+    last = before[: max(2, sum(t - each.t < A_MOMENT for each in before))]
     was_near = any(die.mark.clearance(past.from_the_rim(each), each) < 1.5 for each in last)
-    earlier = (each for each in sights[::-1] if t - each.t >= A_MOMENT)
+    earlier = (each for each in before if t - each.t >= A_MOMENT)
     return t if was_near and all(past.from_the_rim(each).any() for each in earlier) else None
 
 

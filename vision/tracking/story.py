@@ -189,7 +189,7 @@ class Story:
             if any(self._clearance(each) > TOUCH for each in gap[:: 1 + len(gap) // 6]):
                 break
             last, uncovered = again, shown if gap else uncovered
-        if arriving and last == len(sights) - 1 and uncovered is not None:
+        if arriving and uncovered is not None and all(self._likeness[s] >= OTHER for s in sights[last:]):
             last = uncovered  # what lay there from the start only looked like it: it came under the hand
         there, beyond = sights[last], sights[last + 1 :]
         near = [there, *beyond[:1], *[each for each in beyond if abs(each.t - there.t) >= A_MOMENT][:1]]
