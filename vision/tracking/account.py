@@ -150,7 +150,7 @@ def _pushed(account: Account) -> dict[Story, float]:
 
 def _there_before(dice: list[Story], t: float) -> list[Story]:
     """Not by their arrivals: if the others fly over a die that was set down, it seems to come with them."""
-    return [b for b in dice if any(b.lay_there_at(t - AHEAD * each) for each in (1, 1.25, 1.5))]
+    return [b for b in dice if any(b.had_come_by(t - AHEAD * each) for each in (1, 1.25, 1.5))]
 
 
 def _sort_out_the_touched(

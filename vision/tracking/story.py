@@ -77,6 +77,7 @@ class Story:
 
     def __init__(self, die: FoundDie, mark: Mark, past: Hindsight) -> None:
         self.die, self.mark, self.shown_in, self.past = die, mark, past.sight, past
+        self._likeness = cache(mark.likeness)
 
     @cached_property
     def _sights(self) -> list[Sight]:
@@ -98,7 +99,7 @@ class Story:
     def as_before(self) -> bool:
         """Whether the backdrop shows it. If that is out of focus or elsewhere, every frame since must."""
         like = self.mark.resemblance(self._sights[0]) if self.in_backdrop else OTHER
-        return like >= SAME or (like >= OTHER and min(self._likeness.values()) >= SAME)
+        return like >= SAME or (like >= OTHER and all(self._likeness(each) >= SAME for each in self._sights))
 
     @property
     def came(self) -> bool:
@@ -130,7 +131,15 @@ class Story:
         return earlier[: 1 + sum(self.arrival.t - each.t < seconds for each in earlier)]
 
     def lay_there_at(self, t: float) -> bool:
-        return any(self.mark.likeness(each) >= SAME for each in [s for s in self._sights if s.t <= t][-1:])
+        return any(self._likeness(each) >= SAME for each in self._sight_at(t))
+
+    def had_come_by(self, t: float) -> bool:
+        return any(
+            self.mark.cut(s.changed, s, 0.3).mean() > 0.3 for s in self._sight_at(t)
+        ) and self.lay_there_at(t)
+
+    def _sight_at(self, t: float) -> list[Sight]:
+        return [each for each in self._sights if each.t <= t][-1:]
 
     @cached_property
     def was_away(self) -> bool:
@@ -140,17 +149,17 @@ class Story:
     @property
     def was_only_passed(self) -> bool:
         """The blur of dice that fly over it looks like bare floor. No die is back so soon, just as it lay."""
-        unseen = [each.t for each in self._sights if self._likeness[each] < SAME]
+        unseen = [each.t for each in self._sights if self._likeness(each) < SAME]
         return self.as_before and max(unseen, default=0) - min(unseen, default=0) < PASSING
 
     @cached_property
     def bare_at(self) -> list[float]:
         """A damaged frame of a stream shows nothing, so it must have been out of sight for longer."""
         runs = (
-            [*run] for shown, run in groupby(self._sights, lambda s: self._likeness[s] >= SAME) if not shown
+            [*run] for shown, run in groupby(self._sights, lambda s: self._likeness(s) >= SAME) if not shown
         )
         away = (each for run in runs if run[-1].t - run[0].t >= A_MOMENT - 0.03 for each in run)
-        return [each.t for each in away if self._likeness[each] < OTHER and self._bare_in(each)]
+        return [each.t for each in away if self._likeness(each) < OTHER and self._bare_in(each)]
 
     @cached_property
     def unseen(self) -> bool:
@@ -168,15 +177,11 @@ class Story:
     @cached_property
     def struck(self) -> bool:
         """Whether an earlier die left its place with no hand near, and the tray was never empty after."""
-        if self._likeness[self._sights[0]] < SAME or self.departure.clearance <= 2:
+        if self._likeness(self._sights[0]) < SAME or self.departure.clearance <= 2:
             return False
         little = 0.2 * area(self.past.sight.fresh)
-        gone = [each for each in self._sights if each.t > self.departure.t and self._likeness[each] < OTHER]
+        gone = [each for each in self._sights if each.t > self.departure.t and self._likeness(each) < OTHER]
         return sum(area(each.fresh) < little for each in gone) < 2
-
-    @cached_property
-    def _likeness(self) -> dict[Sight, float]:
-        return {sight: self.mark.likeness(sight) for sight in self._sights}
 
     def _clearance(self, sight: Sight) -> float:
         return self.mark.clearance(self.past.hand_in(sight)[0], sight)
@@ -184,12 +189,12 @@ class Story:
     def _passage(self, sights: Sequence[Sight], *, arriving: bool) -> Passage:
         """The first of these sights has the die in place. A hand that only passes over it is no passage."""
         last, uncovered, brief = 0, None, FLOWN_OVER if arriving else PASSING
-        for shown, again in pairwise([0, *(at for at, s in enumerate(sights) if self._likeness[s] >= SAME)]):
+        for shown, again in pairwise([0, *(at for at, s in enumerate(sights) if self._likeness(s) >= SAME)]):
             gap = sights[shown + 1 : again] if abs(sights[again].t - sights[shown].t) >= brief else []
             if any(self._clearance(each) > TOUCH for each in gap[:: 1 + len(gap) // 6]):
                 break
             last, uncovered = again, shown if gap else uncovered
-        if arriving and uncovered is not None and all(self._likeness[s] >= OTHER for s in sights[last:]):
+        if arriving and uncovered is not None and all(self._likeness(s) >= OTHER for s in sights[last:]):
             last = uncovered  # what lay there from the start only looked like it: it came under the hand
         there, beyond = sights[last], sights[last + 1 :]
         near = [there, *beyond[:1], *[each for each in beyond if abs(each.t - there.t) >= A_MOMENT][:1]]
