@@ -3,11 +3,11 @@
 import cv2
 import numpy as np
 
-from vision.reading.reading import FoundDie, Reading
+from vision.reading.reading import FoundDie, Picture, Reading
 from vision.tracking.difference import OTHER_HUE, OTHER_LEVEL
 from vision.tracking.landing import part_of
 from vision.tracking.mark import Mark
-from vision.tracking.masks import Mask, where
+from vision.tracking.masks import where
 from vision.tracking.sight import Sight, strongest
 
 _WALL = 14  # the step in level that bounds a floor
@@ -29,8 +29,11 @@ def without_the_tray(reading: Reading, sight: Sight) -> Reading:
     return reading if len(kept) == len(reading.dice) else part_of(reading, kept)
 
 
-def beside_the_tray(backdrop: Sight, edge: float) -> Mask:
-    """Other ground than the one even floor that fills the middle of the picture."""
+def beside_the_tray(backdrop: Sight) -> Picture:
+    """At each place, the edge of the largest die that would lie well beside the tray there.
+
+    That is on other ground than the one even floor that fills the middle of the picture.
+    """
     small = cv2.medianBlur(np.ascontiguousarray(backdrop.levels[::2, ::2]), 5)
     height, width = small.shape[:2]
     even = where(strongest(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))) < _WALL)
@@ -42,9 +45,9 @@ def beside_the_tray(backdrop: Sight, edge: float) -> Mask:
     # A rectangle, since the corners of a tray are dark and full of dice.
     corners = np.rint(cv2.boxPoints(cv2.minAreaRect(cv2.findNonZero(floor)))).astype(np.int32)
     outside = cv2.fillConvexPoly(np.ones_like(floor), corners, (0,))
-    beyond = (2 * cv2.distanceTransform(outside, cv2.DIST_L2, 3) - 2) / edge
+    beyond = 2 * cv2.distanceTransform(outside, cv2.DIST_L2, 3) - 2
     ground = cv2.split(cv2.subtract(small, np.array(cv2.mean(small, floor)), dtype=cv2.CV_32F))
     most, least = np.maximum.reduce(ground), np.minimum.reduce(ground)
     is_other = (most - least > OTHER_HUE) | (np.abs(np.mean(ground, 0)) > OTHER_LEVEL)
-    beside = where(is_other & (beyond > np.where(most > -_WALL, _CLEAR, _SHADE)))
-    return cv2.resize(beside, backdrop.contrast.shape[::-1], interpolation=cv2.INTER_NEAREST)
+    beside = is_other * beyond / np.where(most > -_WALL, _CLEAR, _SHADE)
+    return np.asarray(cv2.resize(beside, backdrop.contrast.shape[::-1], interpolation=cv2.INTER_NEAREST))

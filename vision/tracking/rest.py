@@ -9,7 +9,7 @@ from vision.reading.reading import Doubt, FoundDie, Picture, Reading, Reason
 from vision.tracking.expected import Expected
 from vision.tracking.landing import Kind, Landing
 from vision.tracking.masks import Mask
-from vision.tracking.pairs import IN_PLACE, same_face
+from vision.tracking.pairs import IN_PLACE, UNMOVED, same_face
 from vision.tracking.story import TOUCH
 from vision.tracking.survey import PLAIN, Noted, Survey
 from vision.tracking.trail import Trail
@@ -35,6 +35,7 @@ class Rest:
     read_at: float
     held_at: float  # when they last showed as they were read
     hidden: Mask  # under a hand ever since
+    set_down: Sequence[Noted] = ()  # as earlier looks had it, before these dice were all there
     taken: bool = False  # a hand is on one of them
 
     @property
@@ -71,6 +72,14 @@ class Rest:
         """Whether it is a throw, whatever happens next. Doubtful dice may be a frozen picture of a tumble."""
         hold *= 1 if self.best.plain == len(self.best.new) else 2
         return self.best.kind == "thrown" and bool(self.best.new) and self.lasted(hold)
+
+    @property
+    def not_thrown(self) -> list[Noted]:
+        best = self.best
+        return [
+            *self.set_down,
+            *(each for each in best.new if best.kind == "moved" or each.doubt == "placed"),
+        ]
 
     def is_ended_by(self, later: Survey, trail: Trail) -> bool:
         """Whether that shows no straggler and no knock: the dice were taken, or the next throw has begun."""
@@ -112,6 +121,16 @@ class Rest:
     def _fits(self) -> bool:
         return len(self.best.new) == self.expected.count
 
+    @property
+    def _ahead_of_the_throw(self) -> list[Noted]:
+        new = self.best.new
+        ahead = [
+            e
+            for e in new
+            if any(e.mark.edges_to(o.mark) <= UNMOVED and same_face(e.die, o.die) for o in self.set_down)
+        ]
+        return [] if self._fits or ahead == new else ahead
+
     def _looks_at(self, place: Noted) -> list[Noted]:
         return [die for one in self.surveys for die in one.new if place.mark.edges_to(die.mark) <= IN_PLACE]
 
@@ -119,6 +138,7 @@ class Rest:
         """With the face that the looks together believe in most."""
         dice = [each.die for each in self._looks_at(seen)]
         top = max([seen.die, *dice], key=lambda a: sum(b.confidence for b in dice if same_face(a, b)))
+        doubt = doubt or ("placed" if seen in self._ahead_of_the_throw else None)
         return replace(seen, die=top, doubt=self._doubt(replace(seen, die=top)) or doubt)
 
     def _doubt(self, seen: Noted) -> Reason | None:

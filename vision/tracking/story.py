@@ -10,7 +10,7 @@ from vision.reading.doubts import SURE
 from vision.reading.reading import ONLY_D6, FoundDie, Reading
 from vision.tracking.difference import Difference
 from vision.tracking.mark import FAR, OTHER, SAME, Mark, discs
-from vision.tracking.masks import Mask, area, grown, pieces, shrunk
+from vision.tracking.masks import Mask, area, grown, pieces, shrunk, where
 from vision.tracking.sight import Sight
 from vision.tracking.trail import ARM, HUGE, Trail
 
@@ -35,7 +35,7 @@ class Hindsight:
         self.sights = [each for each in trail.sights if each.t < sight.t] + [self.sight]
         self.against = cache(partial(Difference, then=self.sight))
         self.from_the_rim = cache(self._from_the_rim)
-        self.beside = trail.beside
+        self.beside = where(trail.beside > edge)
         self.is_relit = sight.is_relit(trail.sights[0])
         self._hands: dict[tuple[Sight, float], tuple[Mask, bool]] = {}
 
@@ -134,9 +134,7 @@ class Story:
         return any(self._likeness(each) >= SAME for each in self._sight_at(t))
 
     def had_come_by(self, t: float) -> bool:
-        return any(
-            self.mark.cut(s.changed, s, 0.3).mean() > 0.3 for s in self._sight_at(t)
-        ) and self.lay_there_at(t)
+        return any(self.mark.cut(s.changed, s, 0.3).any() for s in self._sight_at(t)) and self.lay_there_at(t)
 
     def _sight_at(self, t: float) -> list[Sight]:
         return [each for each in self._sights if each.t <= t][-1:]
@@ -190,10 +188,11 @@ class Story:
         """The first of these sights has the die in place. A hand that only passes over it is no passage."""
         last, uncovered, brief = 0, None, FLOWN_OVER if arriving else PASSING
         for shown, again in pairwise([0, *(at for at, s in enumerate(sights) if self._likeness(s) >= SAME)]):
-            gap = sights[shown + 1 : again] if abs(sights[again].t - sights[shown].t) >= brief else []
+            lasted = abs(sights[again].t - sights[shown].t)
+            gap = sights[shown + 1 : again] if lasted >= brief else []
             if any(self._clearance(each) > TOUCH for each in gap[:: 1 + len(gap) // 6]):
                 break
-            last, uncovered = again, shown if gap else uncovered
+            last, uncovered = again, shown if again > shown + 1 and lasted >= A_MOMENT else uncovered
         if arriving and uncovered is not None and all(self._likeness(s) >= OTHER for s in sights[last:]):
             last = uncovered  # what lay there from the start only looked like it: it came under the hand
         there, beyond = sights[last], sights[last + 1 :]

@@ -11,7 +11,7 @@ from vision.tracking.difference import Difference
 from vision.tracking.floor import beside_the_tray
 from vision.tracking.glimpse import Glimpse
 from vision.tracking.mark import Mark, discs
-from vision.tracking.masks import Mask, area, grown, pieces, shrunk
+from vision.tracking.masks import Mask, area, grown, pieces, shrunk, where
 from vision.tracking.outline import Outline
 from vision.tracking.sight import Sight
 
@@ -38,7 +38,7 @@ class Trail:
         self._altered_at = self.rolled_at = self.stirred_at = self.rolling_since = glimpse.t
         self._entered_at = self._differed_at = self.fidgeted_at = -math.inf
         self._entering = self.now.changed  # what last stirred at the rim
-        self.beside = self.tray = self.now.changed  # other ground than the tray's floor; what is left
+        self.beside = self._table = self.tray = self.now.changed
         self._mapped: tuple[Sight, Outline] | None = None
         self._gaps: deque[float] = deque([0.0] * 3, maxlen=3)  # between pictures of rolling dice
         self._steps: deque[float] = deque([0.0], maxlen=3)  # before the last frames that differed
@@ -74,12 +74,7 @@ class Trail:
 
     def add(self, glimpse: Glimpse, edge: float, outline: Outline) -> None:
         """Take a frame. `edge` is a die's likely edge, in pixels of the thumbnail."""
-        if self._mapped != (backdrop := self.sights[0], outline):
-            self.beside = backdrop.hand * 0 if outline.drawn else beside_the_tray(backdrop, edge)
-            self.tray, self._mapped = (
-                outline.mask(glimpse.thumb) & (1 - grown(self.beside, edge)),
-                (backdrop, outline),
-            )
+        self._map(edge, outline)
         if glimpse.differs_from(self.thumb):
             self._steps.append(glimpse.t - self.now.t)
             sight = self._sight(glimpse, edge, grown(outline.mask(glimpse.thumb), 6))
@@ -111,6 +106,14 @@ class Trail:
         at_the_rim = area(shrunk(sight.changed, SPECK) & Difference(sight, self.sights[0]).rim) > 0
         return self.now.t - self._altered_at < VISIT and (at_the_rim or self._has_left(sight))
 
+    def _map(self, edge: float, outline: Outline) -> None:
+        """Once for each backdrop."""
+        if self._mapped != (backdrop := self.sights[0], outline):
+            self._mapped = backdrop, outline
+            self.beside = backdrop.hand * 0 if outline.drawn else beside_the_tray(backdrop)
+            self._table = grown(where(self.beside > edge), edge)
+            self.tray = outline.mask(self.thumb) & (1 - self._table)
+
     def _has_left(self, sight: Sight) -> bool:
         return any(pieces(Difference(self.now, sight).sharp, SPECK))
 
@@ -121,7 +124,7 @@ class Trail:
         hand, solid = change.reaching_in(ARM * edge)
         if self.now.solid and area(self.now.hand) > HUGE / 2 * hand.size and change.foreign.mean() > HUGE:
             hand, solid = change.foreign, True
-        fresh = change.fresh & watched & (1 - self.beside) & (1 - grown(hand * solid, 3))
+        fresh = change.fresh & watched & (1 - self._table) & (1 - grown(hand * solid, 3))
         sight = replace(sight, changed=change.changed, hand=hand, solid=solid, fresh=fresh)
         if hand.any() and area(Difference(sight, self._stirred).sharp & grown(hand & self.tray, 2)) > edge:
             self.stirred_at, self._stirred = t, replace(sight, picture=None)
@@ -131,7 +134,7 @@ class Trail:
         hands = grown(np.bitwise_or.reduce([each.hand * each.solid for each in (sight, self.now, anchor)]), 4)
         motion = Difference(sight, anchor)
         for piece in motion.turning(watched & (1 - hands), edge):
-            if area(piece & (1 - self.tray)) > area(piece) / 2 and self.beside.any():  # people sit there
+            if area(piece & self._table) > area(piece) / 2:  # people sit there
                 self.fidgeted_at = t
             elif not (piece & motion.rim).any() or area(piece) > 6 * edge**2:
                 gap, self.rolled_at = t - self.rolled_at, t
