@@ -160,3 +160,17 @@ def test_dice_that_spin_in_their_places_are_waited_for():
 def test_a_die_thrown_again_to_near_its_old_place_has_not_merely_tipped_over():
     """At this tray the hand that picks it up goes unnoticed."""
     assert {outcome for _, outcome in played(3003, Reader().read, ["throw_one_again"])} == {"right"}
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(9126, id="three looks find a straggler in three places"),
+        pytest.param(9017, id="a die rolls half under fingers that pass for a shadow"),
+        pytest.param(8083, id="an early look sees a die set down"),
+    ],
+)
+def test_no_die_is_doubled_or_misread_unasked(seed):
+    outcomes = {outcome for _, outcome in played(seed, Reader().read, list(ACTS)[:19])}
+    assert outcomes == {"right", "asked"}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import mean, median
 
 from vision.reading.colour import grouped
-from vision.reading.reading import Doubt, FoundDie, Picture, Reading, Reason
+from vision.reading.reading import MAX_DICE, Doubt, FoundDie, Picture, Reading, Reason
 from vision.tracking.expected import Expected
 from vision.tracking.landing import Kind, Landing
 from vision.tracking.masks import Mask
@@ -35,7 +35,7 @@ class Rest:
     read_at: float
     held_at: float  # when they last showed as they were read
     hidden: Mask  # under a hand ever since
-    set_down: Sequence[Noted] = ()  # as earlier looks had it, before these dice were all there
+    set_down: Sequence[Noted] = ()  # by earlier looks, before these dice were all there
     taken: bool = False  # a hand is on one of them
 
     @property
@@ -75,11 +75,9 @@ class Rest:
 
     @property
     def not_thrown(self) -> list[Noted]:
-        best = self.best
-        return [
-            *self.set_down,
-            *(each for each in best.new if best.kind == "moved" or each.doubt == "placed"),
-        ]
+        """The dice that this look or an earlier one took for set down."""
+        placed = [each for each in self.best.new if self.best.kind == "moved" or each.doubt == "placed"]
+        return [*self.set_down, *placed][-MAX_DICE:]
 
     def is_ended_by(self, later: Survey, trail: Trail) -> bool:
         """Whether that shows no straggler and no knock: the dice were taken, or the next throw has begun."""
@@ -105,8 +103,11 @@ class Rest:
             dice = [replace(each, new=True) for each in best.dice]
         else:  # what lay there before is no doubt about this throw
             dice = [each for each in best.dice if each.new or each.doubt not in CLUTTER]
-            dice += [looks[0] for each in self._missing(dice) if (looks := self._looks_at(each))]
-            dice = [self._pooled(each, doubt) if each.new else replace(each, doubt=None) for each in dice]
+            for look in [look for each in self._missing(dice) for look in self._looks_at(each)[:1]]:
+                if all(look.mark.edges_to(each.mark) > IN_PLACE for each in dice):  # or it would count twice
+                    dice.append(look)
+            ahead: dict[Noted, Reason] = dict.fromkeys(self._ahead_of_the_throw(), "placed")
+            dice = [self._pooled(e, ahead.get(e, doubt)) if e.new else replace(e, doubt=None) for e in dice]
         plain = [each.die for each in dice if each.new and not each.doubt]
         odd = self._raised(plain)
         odd.update(dict.fromkeys(cocked(plain, picture), "cocked"))
@@ -121,15 +122,13 @@ class Rest:
     def _fits(self) -> bool:
         return len(self.best.new) == self.expected.count
 
-    @property
     def _ahead_of_the_throw(self) -> list[Noted]:
-        new = self.best.new
-        ahead = [
-            e
-            for e in new
-            if any(e.mark.edges_to(o.mark) <= UNMOVED and same_face(e.die, o.die) for o in self.set_down)
-        ]
-        return [] if self._fits or ahead == new else ahead
+        def was_set_down(die: Noted) -> bool:
+            near = (each for each in self.set_down if die.mark.edges_to(each.mark) <= UNMOVED)
+            return any(same_face(die.die, each.die) for each in near)
+
+        ahead = list(filter(was_set_down, self.best.new))
+        return [] if self._fits or ahead == self.best.new else ahead
 
     def _looks_at(self, place: Noted) -> list[Noted]:
         return [die for one in self.surveys for die in one.new if place.mark.edges_to(die.mark) <= IN_PLACE]
@@ -138,7 +137,6 @@ class Rest:
         """With the face that the looks together believe in most."""
         dice = [each.die for each in self._looks_at(seen)]
         top = max([seen.die, *dice], key=lambda a: sum(b.confidence for b in dice if same_face(a, b)))
-        doubt = doubt or ("placed" if seen in self._ahead_of_the_throw else None)
         return replace(seen, die=top, doubt=self._doubt(replace(seen, die=top)) or doubt)
 
     def _doubt(self, seen: Noted) -> Reason | None:

@@ -119,6 +119,16 @@ class Story:
         return self.arrival.clearance > TOUCH
 
     @property
+    def half_hidden(self) -> bool:
+        """Whether it rolled in under fingers that are still there. Its own shadow would have come with it."""
+        hand = self.shown_in.hand
+        if self.mark.clearance(hand, self.shown_in) > TOUCH:
+            return False
+        before = self._sight_at(self.arrival.t - 2 * A_MOMENT)
+        over = (each for each in before if self.mark.cut(each.hand, each, 0.5).mean() > 0.1)
+        return any(area(each.hand & hand) > 0.75 * area(each.hand | hand) for each in over)
+
+    @property
     def was_looked_for(self) -> bool:
         """If not, it came while only d6 were read, and has been lying there since."""
         if self.die.sides == 6:
@@ -153,9 +163,7 @@ class Story:
     @cached_property
     def bare_at(self) -> list[float]:
         """A damaged frame of a stream shows nothing, so it must have been out of sight for longer."""
-        runs = (
-            [*run] for shown, run in groupby(self._sights, lambda s: self._likeness(s) >= SAME) if not shown
-        )
+        runs = [[*run] for gone, run in groupby(self._sights, lambda s: self._likeness(s) < SAME) if gone]
         away = (each for run in runs if run[-1].t - run[0].t >= A_MOMENT - 0.03 for each in run)
         return [each.t for each in away if self._likeness(each) < OTHER and self._bare_in(each)]
 

@@ -11,6 +11,7 @@ from vision.reading.leaning import cocked_among
 from vision.reading.reading import Doubt, FoundDie, Reading, Reason, Sides
 from vision.tracking.account import account_for
 from vision.tracking.clearing import kept_its_focus, only_cleared, softness
+from vision.tracking.flight import seen_rolling
 from vision.tracking.landing import Kind
 from vision.tracking.mark import SAME, Mark, discs
 from vision.tracking.masks import Mask, area, grown, pieces, shrunk
@@ -112,7 +113,8 @@ def take_survey(
     strays = [thing(*each) for each in _strays(past, discs([each.mark for each in known], sight, 0.9))]
     unread = [s for s in faint + strays if not beyond(s) and s.came and s.mark.clearance(hand, sight) > 0.5]
     beside = [s for s in new + unread if s.mark.cut(past.beside, past.sights[0], 0.4).mean() > 0.5]
-    unread = [each for each in unread if each not in beside]
+    unread = [each for each in unread if each not in beside or seen_rolling(each)]  # or else fingers
+    doubts |= {each: "no_plain_face" for each in new if account.kind == "thrown" and each.half_hidden}
     doubts |= dict.fromkeys(beside, "off_the_tray")
     doubts = account.doubts | doubts | dict.fromkeys(unread, "maybe_a_die")
     kind = account.kind if new else None

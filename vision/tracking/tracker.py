@@ -119,9 +119,8 @@ class Tracker:
             return self._close(trail, stood, "thrown")
         else:
             hidden = survey.sight.hand & (stood.hidden if stood else 1)
-            self._rest = Rest(
-                [survey], expected, since, sight.t, sight.t, hidden, rest.not_thrown if rest else ()
-            )
+            set_down = rest.not_thrown if rest else []
+            self._rest = Rest([survey], expected, since, sight.t, sight.t, hidden, set_down)
         return None
 
     def _wants_a_look(self, trail: Trail, rest: Rest | None, sight: Sight) -> bool:

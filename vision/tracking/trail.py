@@ -38,7 +38,7 @@ class Trail:
         self._altered_at = self.rolled_at = self.stirred_at = self.rolling_since = glimpse.t
         self._entered_at = self._differed_at = self.fidgeted_at = -math.inf
         self._entering = self.now.changed  # what last stirred at the rim
-        self.beside = self._table = self.tray = self.now.changed
+        self.beside = self._table = self.tray = self.now.changed  # until `_map` has worked them out
         self._mapped: tuple[Sight, Outline] | None = None
         self._gaps: deque[float] = deque([0.0] * 3, maxlen=3)  # between pictures of rolling dice
         self._steps: deque[float] = deque([0.0], maxlen=3)  # before the last frames that differed
