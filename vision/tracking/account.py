@@ -111,14 +111,15 @@ def _pair_off_knocked(account: Account) -> None:
             account.pair_off(lambda a, _: a in struck)
         return
     for a in struck:
-        later = [b for b in account.new if b.arrival.t >= a.departure.t]
-        if suspects := [b for b in later if pairs.alike(a, b) and not a.unseen]:
+        alike = [] if a.unseen else [b for b in account.new if pairs.alike(a, b)]
+        if suspects := [b for b in alike if b.arrival.t >= a.departure.t]:
             account.gone.remove(a)
             account.new.remove(min(suspects, key=lambda b: apart(a, b)))
             matters = not a.struck or len({b.die.face for b in suspects}) > 1
             account.doubts |= {b: "knocked" for b in suspects if matters}
         elif not a.shows:  # a coloured light may have changed its looks, or pass for a cover
-            account.doubts |= {b: "knocked" for b in later if apart(a, b) <= pairs.TIP}
+            near = (b for b in account.new if apart(a, b) <= pairs.TIP)
+            account.doubts |= {b: "knocked" for b in near if b.arrival.t >= a.departure.t}
 
 
 def _tumbled(b: Story, handled: list[Story]) -> bool:

@@ -17,6 +17,7 @@ from vision.tracking.trail import ARM, HUGE, Trail
 TOUCH = 1.1  # in edges from a die's centre: a hand this near may be touching it
 FINGER = 0.7  # edges thick
 A_MOMENT = 0.12  # seconds
+AWAY = A_MOMENT - 0.03  # between the first frame and the last of a real absence
 FLIGHT = 0.8  # seconds for which a thrown die is on its way
 FLOWN_OVER, PASSING = 0.3, 0.45  # seconds in which a throw sweeps over one place: as a rule, and at most
 
@@ -122,7 +123,7 @@ class Story:
     def half_hidden(self) -> bool:
         """Whether it rolled in under fingers that are still there. Its own shadow would have come with it."""
         hand = self.shown_in.hand
-        if self.mark.clearance(hand, self.shown_in) > TOUCH:
+        if not hand.any() or self.mark.clearance(hand, self.shown_in) > TOUCH:
             return False
         before = self._sight_at(self.arrival.t - 2 * A_MOMENT)
         over = (each for each in before if self.mark.cut(each.hand, each, 0.5).mean() > 0.1)
@@ -152,7 +153,7 @@ class Story:
     @cached_property
     def was_away(self) -> bool:
         """Whether, for a moment, the bare floor showed in its place."""
-        return bool(self.bare_at) and self.bare_at[-1] - self.bare_at[0] >= A_MOMENT - 0.03
+        return bool(self.bare_at) and self.bare_at[-1] - self.bare_at[0] >= AWAY
 
     @property
     def was_only_passed(self) -> bool:
@@ -164,7 +165,7 @@ class Story:
     def bare_at(self) -> list[float]:
         """A damaged frame of a stream shows nothing, so it must have been out of sight for longer."""
         runs = [[*run] for gone, run in groupby(self._sights, lambda s: self._likeness(s) < SAME) if gone]
-        away = (each for run in runs if run[-1].t - run[0].t >= A_MOMENT - 0.03 for each in run)
+        away = (each for run in runs if run[-1].t - run[0].t >= AWAY for each in run)
         return [each.t for each in away if self._likeness(each) < OTHER and self._bare_in(each)]
 
     @cached_property

@@ -38,7 +38,7 @@ class Trail:
         self._altered_at = self.rolled_at = self.stirred_at = self.rolling_since = glimpse.t
         self._entered_at = self._differed_at = self.fidgeted_at = -math.inf
         self._entering = self.now.changed  # what last stirred at the rim
-        self.beside = self._table = self.tray = self.now.changed  # until `_map` has worked them out
+        self.beside = self._table = self.tray = self._watched = self.now.changed  # until `_map` has run
         self._mapped: tuple[Sight, Outline] | None = None
         self._gaps: deque[float] = deque([0.0] * 3, maxlen=3)  # between pictures of rolling dice
         self._steps: deque[float] = deque([0.0], maxlen=3)  # before the last frames that differed
@@ -77,7 +77,7 @@ class Trail:
         self._map(edge, outline)
         if glimpse.differs_from(self.thumb):
             self._steps.append(glimpse.t - self.now.t)
-            sight = self._sight(glimpse, edge, grown(outline.mask(glimpse.thumb), 6))
+            sight = self._sight(glimpse, edge, self._watched)
             self.thumb, self._differed_at = glimpse.thumb, glimpse.t
             if self.sights[-1].t < self.now.t:  # until a moment ago, all lay as it did
                 self.sights.append(replace(self.sights[-1], t=self.now.t, picture=None))
@@ -112,7 +112,8 @@ class Trail:
             self._mapped = backdrop, outline
             self.beside = backdrop.hand * 0 if outline.drawn else beside_the_tray(backdrop)
             self._table = grown(where(self.beside > edge), edge)
-            self.tray = outline.mask(self.thumb) & (1 - self._table)
+            inside = outline.mask(self.thumb)
+            self.tray, self._watched = inside & (1 - self._table), grown(inside, 6)
 
     def _has_left(self, sight: Sight) -> bool:
         return any(pieces(Difference(self.now, sight).sharp, SPECK))
