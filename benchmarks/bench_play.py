@@ -7,15 +7,17 @@ import click
 import cv2
 import numpy as np
 
+from vision.kinds import faces_of, kinds_named
+from vision.reading.reading import EVERY_KIND, ONLY_D6, Sides
 from vision.reading.shared_reader import SharedReader
 from vision.render.backdrop import felt
 from vision.render.style import plain_style
 from vision.simulation.acts import ACTS
 from vision.simulation.hand import SKIN
 from vision.simulation.nuisances import NUISANCES
-from vision.simulation.script import BLUE, RED, WHITE, Script
+from vision.simulation.script import Script
 from vision.simulation.stage import Stage
-from vision.tracking.expected import ANYTHING, Expected
+from vision.tracking.expected import Expected
 from vision.tracking.landing import Landing
 from vision.tracking.survey import Read
 from vision.tracking.tracker import Tracker
@@ -23,14 +25,24 @@ from vision.tracking.tracker import Tracker
 # Some hands and some dice have nearly the colour of some floors.
 FLOORS = (30, 92, 64), (120, 30, 35), (30, 40, 110), (35, 35, 38), (215, 212, 205), (180, 140, 105)
 SKINS = SKIN, (95, 62, 45), (235, 195, 175), (170, 120, 85)
-STYLES = WHITE, RED, BLUE, plain_style((30, 30, 34), (240,) * 3), plain_style((200, 165, 110), (40, 25, 15))
+COLOURS = (  # of a set's bodies and marks
+    ((236, 232, 222), (24, 24, 28)),
+    ((196, 30, 36), (244, 240, 232)),
+    ((36, 70, 190), (244, 240, 232)),
+    ((30, 30, 34), (240, 240, 240)),
+    ((200, 165, 110), (40, 25, 15)),
+)
 OUTCOMES = "right", "asked", "asked in part", "missed", "wrong yet sure"
 CROWDED = 16  # dice, which are then swept up
 
 
-def judged(faces: list[int], landings: list[Landing]) -> str:
+def _shown(sides: Sides, face: int) -> tuple[Sides, int]:
+    return sides, [*faces_of(sides), *reversed(faces_of(sides))][face - 1]  # a Fate die has each twice
+
+
+def judged(faces: list[tuple[Sides, int]], landings: list[Landing]) -> str:
     sure = [each for each in landings if each.kind == "thrown" and each.new_dice.sure]
-    counted = Counter(die.face for each in sure for die in each.new_dice.dice)
+    counted = Counter((die.sides, die.face) for each in sure for die in each.new_dice.dice)
     if len(sure) < len(landings) and counted <= Counter(faces):
         return "asked in part" if sure and counted != Counter(faces) else "asked"
     if sure and (len(sure) > 1 or counted != Counter(faces)):
@@ -45,21 +57,24 @@ def played(
     nuisance: str | None = None,
     *,
     told: bool = False,
+    kinds: tuple[Sides, ...] = ONLY_D6,
 ) -> Iterator[tuple[str, str]]:
-    """Each of eight acts at one tray, and its outcome."""
-    rng = np.random.default_rng(seed)
+    """Each of eight acts at one tray, and its outcome. Each act is with one of the kinds."""
+    rng, chance, bag = (np.random.default_rng(each) for each in (seed, [seed, 1], [seed, 2]))
     floor, skin = felt(rng, 640, 480, FLOORS[rng.integers(len(FLOORS))]), SKINS[rng.integers(len(SKINS))]
-    stage = Stage(rng, edge=rng.uniform(28, 52), floor=floor, skin=skin)
-    play, style = Script(stage, rng.choice([10, 15, 15, 24])), STYLES[rng.integers(len(STYLES))]
-    tracker, chance = Tracker(read), np.random.default_rng([seed, 1])
+    of_the_game, edges = (ONLY_D6, (28, 52)) if kinds == ONLY_D6 else (EVERY_KIND, (40, 52))
+    stage = Stage(rng, edge=rng.uniform(*edges), floor=floor, skin=skin)
+    play, colours = Script(stage, rng.choice([10, 15, 15, 24])), COLOURS[rng.integers(len(COLOURS))]
+    tracker, styles = Tracker(read), {sides: plain_style(*colours, sides=sides) for sides in kinds}
     play.wait(0.4)
     for _ in range(8):
-        lying = len(play.now.lying)
+        lying, sides = len(play.now.lying), kinds[bag.integers(len(kinds))]
         act = "throw" if not lying else "sweep_and_throw" if lying > CROWDED else str(rng.choice(acts))
-        faces = ACTS[act](play, style)
+        faces = [_shown(sides, face) for face in ACTS[act](play, styles[sides])]
         play.withdraw()
         play.wait(1)
-        expected = Expected(len(faces) or int(chance.integers(1, 4))) if told else ANYTHING
+        count = (len(faces) or int(chance.integers(1, 4))) if told else None
+        expected = Expected(count, (sides,) if told and sides != 6 else of_the_game)
         frames = (
             (NUISANCES[nuisance](each, t, chance) if nuisance else each, t) for each, t in play.frames()
         )
@@ -73,11 +88,12 @@ def played(
 @click.option(
     "--told", is_flag=True, help="A call is open: for the dice that are thrown, or else for up to 3."
 )
-def main(trays: int, seed: int, nuisance: str | None, told: bool) -> None:
+@click.option("--dice", default="d6", show_default=True, help="The kinds that are played with.")
+def main(trays: int, seed: int, nuisance: str | None, told: bool, dice: str) -> None:
     cv2.setNumThreads(1)
     reader, outcomes = SharedReader(), defaultdict[str, Counter[str]](Counter)
     for tray in range(seed, seed + trays):
-        for act, outcome in played(tray, reader.read, nuisance=nuisance, told=told):
+        for act, outcome in played(tray, reader.read, nuisance=nuisance, told=told, kinds=kinds_named(dice)):
             outcomes[act][outcome] += 1
             if outcome in OUTCOMES[3:]:
                 print(f"seed {tray} {act}: {outcome}", flush=True)

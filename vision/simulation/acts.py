@@ -8,24 +8,28 @@ from itertools import pairwise
 from vision.render.scene import Placed
 from vision.render.style import Style
 from vision.simulation.hand import DrawnHand
-from vision.simulation.script import Script
+from vision.simulation.script import Point, Script
 
 Act = Callable[[Script, Style], list[int]]
-"""Adds to a script in which dice lie, and returns the faces that were thrown."""
+"""Adds to a script in which dice lie, and returns the faces that were thrown, counted from 1."""
 
 
-def _faces(play: Script, count: int | None = None) -> list[int]:
-    rng = play.stage.rng
-    return [int(face) for face in rng.integers(1, 7, count or rng.choice([1, 2, 3, 3, 5, 8]))]
+def _faces(play: Script, style: Style, count: int | None = None) -> list[int]:
+    rng, sides = play.stage.rng, len(style.shape.frames)
+    return [int(face) for face in rng.integers(1, sides + 1, count or rng.choice([1, 2, 3, 3, 5, 8]))]
 
 
-def _free_place(play: Script) -> tuple[float, float]:
+def _on_any_face(play: Script, style: Style, at: Point) -> Placed:
+    return play.die(_faces(play, style, 1)[0], at, style)
+
+
+def _free_place(play: Script) -> Point:
     [die] = play.dice([1])
     return die.x, die.y
 
 
 def throw(play: Script, style: Style, count: int | None = None) -> list[int]:
-    faces = _faces(play, count)
+    faces = _faces(play, style, count)
     play.throw(play.dice(faces, style), straggles=play.stage.rng.choice([0, 0, 0.3]))
     return faces
 
@@ -56,7 +60,7 @@ def _throw_and_snatch(play: Script, style: Style) -> list[int]:
 
 
 def _throw_and_stay(play: Script, style: Style) -> list[int]:
-    stage, faces = play.stage, _faces(play)
+    stage, faces = play.stage, _faces(play, style)
     x, edges = stage.rng.uniform((0.15, 1), (0.85, 3))
     play.throw(play.dice(faces, style), stays=DrawnHand(x * stage.width, stage.height + edges * stage.edge))
     play.wait(stage.rng.uniform(0.6, 1.5))
@@ -65,11 +69,11 @@ def _throw_and_stay(play: Script, style: Style) -> list[int]:
 
 def _throw_and_knock(play: Script, style: Style) -> list[int]:
     """An earlier die tips over towards the middle of the tray, if there is room."""
-    stage, faces, (die, *others) = play.stage, _faces(play), play.now.lying
+    stage, faces, (die, *others) = play.stage, _faces(play, style), play.now.lying
     here = complex(die.x, die.y)
     to = here + cmath.rect(1.2 * stage.edge, cmath.phase(complex(stage.width, stage.height) / 2 - here))
     has_room = all(abs(to - complex(each.x, each.y)) > 1.6 * stage.edge for each in others)
-    tipped = play.die(_faces(play, 1)[0], (to.real, to.imag), style)
+    tipped = _on_any_face(play, die.style, (to.real, to.imag))
     play.throw(play.dice(faces, style, beside=[tipped]), knocks=(die, tipped) if has_room else None)
     return faces
 
@@ -81,6 +85,12 @@ def _throw_after(play: Script, style: Style, act: Act) -> list[int]:
 
 def _flick(play: Script, _: Style) -> list[int]:
     play.flick(play.now.lying[0], _free_place(play))
+    return []
+
+
+def _brush(play: Script, _: Style) -> list[int]:
+    die = play.now.lying[0]
+    play.brush(die, _on_any_face(play, die.style, _free_place(play)), play.stage.rng.uniform(0.3, 1.2))
     return []
 
 
@@ -107,16 +117,16 @@ def _shove(play: Script, _: Style) -> list[int]:
     return []
 
 
-def _turn_over(play: Script, style: Style) -> list[int]:
+def _turn_over(play: Script, _: Style) -> list[int]:
     """A die is set to another face, as a counter or by a cheat."""
     play.pick_up([die := play.now.lying[0]])
     play.wait(play.stage.rng.uniform(0.1, 0.6))
-    play.put_down(play.die(_faces(play, 1)[0], (die.x, die.y), style))
+    play.put_down(_on_any_face(play, die.style, (die.x, die.y)))
     return []
 
 
 def _set_down(play: Script, style: Style) -> list[int]:
-    play.put_down(play.die(_faces(play, 1)[0], _free_place(play), style))
+    play.put_down(play.die(_faces(play, style, 1)[0], _free_place(play), style))
     play.wait(play.stage.rng.uniform(0.1, 0.4))
     return []
 
@@ -162,4 +172,6 @@ ACTS: dict[str, Act] = {
     "flick": _flick,
     "set_down_and_throw": partial(_throw_after, act=_set_down),
     "throw_and_snatch": _throw_and_snatch,
+    "brush": _brush,
+    "brush_and_throw": partial(_throw_after, act=_brush),
 }

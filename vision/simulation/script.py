@@ -89,10 +89,11 @@ class Script:
         knocks: tuple[Placed, Placed] | None = None,
         stays: DrawnHand | None = None,
         straggles: float = 0,
+        hit: float = 0.35,
     ) -> None:
         """The hand opens at the tray's edge and draws back, unless it goes on to where it `stays`.
 
-        `knocks` is a lying die, before and after. The last die `straggles` for so many seconds more.
+        `knocks` is a lying die, before and after it is `hit`. The last die `straggles` that much longer.
         """
         stage, rng = self.stage, self.stage.rng
         hand = DrawnHand(stage.width * rng.uniform(0.3, 0.7), stage.height + stage.edge)
@@ -109,7 +110,7 @@ class Script:
             for die in dice
         ]
         before, gone = self.now, stays or self._out_of_sight(hand.x)
-        struck, hit = (knocks[0] if knocks else None), 0.35
+        struck = knocks[0] if knocks else None
         if knocks:
             tumbles.append(Tumble((knocks[0].x, knocks[0].y), knocks[1], hit, 0.6, turns=0.5, bounce=0.1))
         others = tuple(die for die in before.lying if die is not struck)
@@ -195,6 +196,14 @@ class Script:
 
         self._add(0.35, lambda t: replace(before, lying=tuple(others), flying=(Flying(at(t)),)))
         self.now = replace(before, lying=(*others, at(0.35)))
+
+    def brush(self, die: Placed, rest: Placed, seconds: float) -> None:
+        """A fingertip knocks a die out of the way, and it rolls on to any face."""
+        self.slide(die, (die.x + (rest.x - die.x) / 5, die.y + (rest.y - die.y) / 5), 0.1)
+        before, (*others, die) = self.now, self.now.lying
+        roll = Tumble((die.x, die.y), rest, 0, seconds, turns=1.5, bounce=0.1)
+        self._add(roll.ends, lambda t: replace(before, lying=tuple(others), flying=(roll.at(t),)))
+        self.now = replace(before, lying=(*others, rest))
 
     def bump(self, edges: float) -> None:
         """The table is knocked: the picture shakes, and each die turns and slides up to this far."""
