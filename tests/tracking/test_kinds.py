@@ -6,9 +6,10 @@ from itertools import cycle
 
 import pytest
 
+from benchmarks.bench_play import played
 from tests.tracking.filming import Filming
 from vision.kinds import faces_of
-from vision.reading.reading import Doubt, Reading
+from vision.reading.reading import EVERY_KIND, Doubt, Reading
 from vision.reading.shared_reader import SharedReader
 from vision.render.style import plain_style
 from vision.simulation.hand import DrawnHand
@@ -142,3 +143,7 @@ def test_a_dark_die_that_looks_soft_is_not_kept_waiting_for_the_focus():
     filming.play.throw([filming.play.die(3, (480, 140), plain_style((12, 14, 30), (12, 14, 30), sides=4))])
     filming.film(0.8)
     assert [(throw.kind, throw.reading.sure) for throw in filming.throws] == [("thrown", False)]
+
+
+def test_round_dice_on_a_bare_pale_floor_are_not_kept_waiting_for_the_focus():
+    assert next(played(20036, READER.read, kinds=EVERY_KIND)) == ("throw", "right")

@@ -100,13 +100,23 @@ def test_a_die_that_an_unseen_finger_pushes_far_is_no_throw():
     ] == [3]
 
 
-def test_two_throws_stay_two_while_something_in_the_tray_never_stops():
-    def with_a_fan(picture, t):
-        return cv2.ellipse(picture, (560, 70), (40, 8), 500 * t, 0, 360, (200, 200, 200), cv2.FILLED)
+def with_a_fan(picture, t):
+    return cv2.ellipse(picture, (560, 70), (40, 8), 500 * t, 0, 360, (200, 200, 200), cv2.FILLED)
 
+
+def test_two_throws_stay_two_while_something_in_the_tray_never_stops():
     filming = on_felt((30, 92, 64), lens=with_a_fan)
     for places in ({2: (150, 120), 5: (330, 100)}, {3: (200, 300)}):
         filming.play.throw([filming.play.die(face, at) for face, at in places.items()])
         filming.film(1.3)
     filming.film(2.5)
     assert filming.seen == [("thrown", [2, 5]), ("thrown", [3])]
+
+
+def test_they_stay_two_though_a_die_of_the_second_stops_next_to_one_of_the_first():
+    filming = on_felt((30, 92, 64), lens=with_a_fan)
+    for places in ({2: (150, 120), 5: (330, 100)}, {3: (150, 195), 4: (480, 320)}):
+        filming.play.throw([filming.play.die(face, at) for face, at in places.items()])
+        filming.film(1.3)
+    filming.film(2.5)
+    assert filming.seen == [("thrown", [2, 5]), ("thrown", [3, 4])]

@@ -1,6 +1,6 @@
 """Which of the dice at rest lay there before, and how the others came. Every one is accounted for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -8,7 +8,7 @@ from vision.reading.reading import Reason
 from vision.tracking import pairs
 from vision.tracking.again import all_in_old_places, in_an_old_pattern, was_emptied
 from vision.tracking.clearing import only_cleared
-from vision.tracking.flight import led_there, seen_rolling, seen_thrown
+from vision.tracking.flight import lay_open, moved_there, seen_rolling, seen_thrown
 from vision.tracking.glide import glided
 from vision.tracking.landing import Kind
 from vision.tracking.pairs import IN_PLACE, apart
@@ -16,7 +16,7 @@ from vision.tracking.story import Hindsight, Story
 
 WELL_CLEAR = 2  # edges: a die that stops this far from any hand wasn't pushed there
 A_THROW = 0.8  # seconds between the first die of a throw to stop and the last, as a rule
-AHEAD = 0.4  # seconds: a die that is moved out of the way lies there so long before a thrown one
+AHEAD = 0.38  # seconds: a die that is moved out of the way lies there so long before a thrown one
 
 
 @dataclass
@@ -47,7 +47,7 @@ def account_for(
     `vanished` are the dice that have gone from sight since the last sure throw, or under its hand.
     """
     old, clear = [*earlier, *vanished], [b for b in present if not b.unclear]
-    if was_emptied(earlier, vanished, clear, past) and any(_tumbled(b, old) for b in clear):
+    if was_emptied(earlier, old, clear, past) and any(_tumbled(b, old) for b in clear):
         # Or else the camera turned away, or a sheet of the floor's colour lay over them.
         unseen = not any(map(seen_rolling, clear)) or glided(clear)
         return Account([*present], [*earlier], "thrown", {b: "placed" for b in present if unseen})
@@ -63,13 +63,13 @@ def account_for(
     if not any(_tumbled(b, handled) for b in account.new) or only_cleared(past):
         return _by_hand(account, [b for _, b in nudged])
     pushed = _pushed(account)
-    free = (b.arrival.t for b in account.new if b not in pushed and b.by_itself)
-    if (t := next(free, None)) is None:
+    if not any(b.by_itself for b in account.new if b not in pushed):
         return Account(account.new, account.gone, "moved", account.doubts)
-    early = _there_before(account.new, t)
+    times = _landing_times([b for b in account.new if b not in pushed])
+    early = _there_before(account.new, t := next(times))
     if pushed or nudged or early:  # it is dear to work out every arrival
-        t = min([t, *free])
-        early = _there_before(early, t)
+        early = _there_before(early, t := min([t, *times]))
+    early += [b for b in pushed if any(pairs.too_soon(a, b) and not a.unseen for a in account.gone)]
     late += [b for a, b in nudged if not a.struck and b.arrival.t > t - A_THROW / 2]
     _sort_out_the_touched(account, early, late, pushed, t, past.sight.expected.count)
     plain = [b for b in account.new if b in clear]
@@ -143,15 +143,23 @@ def _pushed(account: Account) -> dict[Story, float]:
     """The new dice that may only have been pushed, and when each came."""
     pushed: dict[Story, float] = {}
     for a in account.gone:
-        suspects = (b for b in account.new if b not in pushed and pairs.twins(a, b))
-        times = [(b, t) for b in suspects if (t := b.arrival.t if pairs.slid(a, b) else led_there(a, b))]
+        times = [(b, t) for b in account.new if b not in pushed and (t := moved_there(a, b))]
         pushed.update(sorted(times, key=lambda each: each[1])[:1])
     return pushed
 
 
+def _landing_times(dice: list[Story]) -> Iterator[float]:
+    """Of those that no hand can have left there, and of the last in any case.
+
+    If the others fly over a die that was set down, it seems to arrive with them. But it showed before.
+    """
+    clear = (b for b in dice if b.arrival.clearance >= WELL_CLEAR and not b.was_flown_over)
+    yield from (b.showed_at for b in clear if not b.may_have_been_covered and lay_open(b, dice))
+    yield max(b.showed_at for b in dice if b.by_itself)
+
+
 def _there_before(dice: list[Story], t: float) -> list[Story]:
-    """Not by their arrivals: if the others fly over a die that was set down, it seems to come with them."""
-    return [b for b in dice if any(b.had_come_by(t - AHEAD * each) for each in (1, 1.25, 1.5))]
+    return [b for b in dice if b.showed_by(t - AHEAD / 2) and (b.showed_by(t - AHEAD) or b.was_under_a_hand)]
 
 
 def _sort_out_the_touched(

@@ -17,13 +17,11 @@ def all_in_old_places(earlier: Sequence[Story], dice: Sequence[Story]) -> bool:
     return bool(dice) and all(any(a.mark.edges_to(b.mark) <= _ROUGHLY for a in earlier) for b in dice)
 
 
-def was_emptied(
-    earlier: Sequence[Story], vanished: Sequence[Story], dice: Sequence[Story], past: Hindsight
-) -> bool:
+def was_emptied(known: Sequence[Story], old: Sequence[Story], dice: Sequence[Story], past: Hindsight) -> bool:
     """Whether all are back in old places that a frame shows plainly bare, as in a film played twice."""
-    if len(dice) < sum(not each.unclear for each in earlier) and all_in_old_places(earlier, dice):
+    if len(dice) < sum(not each.unclear for each in known) and all_in_old_places(known, dice):
         return False  # some were only taken away
-    if not (all_in_old_places([*earlier, *vanished], dice) and all(each.bare_at for each in dice)):
+    if not (all_in_old_places(old, dice) and all(each.bare_at for each in dice)):
         return False
     if len(dice) == 1 and not anything_rolled(past):  # a fingertip can hide one
         return False

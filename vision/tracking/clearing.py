@@ -1,16 +1,22 @@
 """A lens that hunts for its focus, or glare, hides the dice. When they show, nobody has thrown them."""
 
+from collections.abc import Sequence
+from statistics import median
+
 import cv2
 import numpy as np
 
-from vision.reading.reading import Picture
+from vision.reading.reading import FoundDie, Picture
 from vision.tracking.difference import STEP, Difference
 from vision.tracking.masks import area, grown, pieces
-from vision.tracking.sight import WHITE, Sight, strongest
+from vision.tracking.sight import WHITE, Sight, contrast_of, strongest
 from vision.tracking.story import Hindsight
 
+# Softness: more than a thumbnail alone gives; worth waiting out, however plain the dice; too much to trust.
+SOFT, BLURRED, ILLEGIBLE = 1.35, 1.6, 2
 _BLURS = 0, 0.15, 0.25, 0.4  # in edges of a die
 _LARGE = 20  # pixels of a thumbnail: a larger die can be read through softer edges
+_CRISP = 1.65  # dice that are at all out of focus stay under 1.5
 _MISFIT = 0.4  # the share of the dice's pattern that one of those may leave unexplained
 
 
@@ -54,11 +60,24 @@ def softness(past: Hindsight) -> float:
     return float(depth / max(1, step) / max(1, past.edge / _LARGE) ** 0.5)
 
 
-def kept_its_focus(past: Hindsight) -> bool:
-    """Whether the edges in the backdrop are still as sharp. A dark die looks soft in any case."""
-    then = past.change.contrast_then
+def is_in_focus(past: Hindsight, dice: Sequence[FoundDie]) -> bool:
+    """By the backdrop's edges or the dice's own marks. In a thumbnail, a dark or round die is soft anyway."""
+    then, picture = past.change.contrast_then, past.sight.picture
+    assert picture is not None
     edges = then > 2 * STEP
-    return area(edges) > 100 and bool(abs(np.median(past.sight.contrast[edges] / then[edges]) - 1) < 0.07)
+    if area(edges) > 100 and abs(np.median(past.sight.contrast[edges] / then[edges]) - 1) < 0.07:
+        return True
+    return bool(dice) and median(_crispness(picture, die) for die in dice[:3]) > _CRISP
+
+
+def _crispness(picture: Picture, die: FoundDie) -> float:
+    """How many times less steep a slight blur makes its steepest steps."""
+    crop = cv2.getRectSubPix(picture, (round(1.6 * die.edge),) * 2, (die.x, die.y))
+    crop = cv2.resize(crop, (48, 48), interpolation=cv2.INTER_AREA)
+    sharp, soft = (
+        np.percentile(contrast_of(each), 97) for each in (crop, cv2.GaussianBlur(crop, (0, 0), 1.5))
+    )
+    return float(sharp / max(1, soft))
 
 
 def _were_blurred(past: Hindsight) -> bool:

@@ -8,16 +8,15 @@ import numpy as np
 
 from vision.reading.reading import Picture
 from vision.tracking.masks import Mask, area, grown, pieces, shrunk, where
-from vision.tracking.sight import FLOOR, Sight, strongest
+from vision.tracking.sight import LINEAR, Sight, specks, strongest
 
 STEP = 11  # the least difference in level that counts
 FAINT = 20  # levels of 255. Heavy compression flips whole blocks by less, and a rolling die changes more
 OTHER_HUE, OTHER_LEVEL = 25, 70  # differences in level that a shadow or an exposure seldom makes
 WOBBLE = 3  # pixels that a thing may shift, without turning, and still be at rest
-_CELLS, _SKIN = (16, 12), np.array([[1, 30, 20], [22, 170, 255]])
+_CELLS = 16, 12
 _X, _Y = (axis.ravel() for axis in np.meshgrid(*(np.linspace(-1, 1, cells) for cells in _CELLS)))
 _SMOOTH = np.stack([_X**0, _X, _Y, _X * _X, _X * _Y, _Y * _Y], axis=1)
-_LINEAR = (FLOOR * np.expm1(np.arange(256) / 100) + 4).astype(np.float32)
 
 
 class Difference:
@@ -45,6 +44,10 @@ class Difference:
         """The sharp changes of things that are here now, as opposed to things that have gone."""
         return self.sharp & where(grown(self._now.contrast, 2) > grown(self.contrast_then, 2))
 
+    @property
+    def new_specks(self) -> Picture:
+        return cv2.subtract(specks(self._now.levels), grown(specks(self._then), 1))
+
     def patterned(self, radius: float) -> Mask:
         """Patches of that radius, full of new detail. A shadow adds some only along its edge."""
         detail = self.changed & where(cv2.subtract(self._now.contrast, grown(self.contrast_then, 1)) > STEP)
@@ -64,7 +67,7 @@ class Difference:
     @cached_property
     def solid(self) -> Mask:
         """The changes that no shadow makes: to another hue, or brighter."""
-        a, b = cv2.LUT(self._now.levels, _LINEAR), cv2.LUT(self.relit, _LINEAR)
+        a, b = cv2.LUT(self._now.levels, LINEAR), cv2.LUT(self.relit, LINEAR)
         aa, ab, bb, grey = (cv2.transform(each, np.ones((1, 3))) for each in (a * a, a * b, b * b, b))
         saturation = 1 - grey * grey / (3 * bb)  # cameras shift the hue of a shadow on a vivid floor
         off_hue = aa - ab * ab / bb > 20 + (0.003 + 0.05 * saturation) * aa
@@ -102,8 +105,7 @@ class Difference:
                     things |= part
         if things.any() or not bulky:
             return things, bool(bulky)
-        hsv = cv2.cvtColor(cv2.convertScaleAbs(cv2.LUT(self._now.levels, _LINEAR)), cv2.COLOR_BGR2HSV)
-        palm = shrunk(cv2.inRange(hsv, *_SKIN) & changed, thickness / 3)
+        palm = shrunk(self._now.flesh & changed, thickness / 3)
         return sum((p for p in bulky if (p & palm).any() and self._outlined(p, STEP + 3)), things), False
 
     def turning(self, within: Mask, die: float) -> Iterator[Mask]:
@@ -116,7 +118,7 @@ class Difference:
             length = max(sharp[box].shape)
             sliver = length > 3 * die and area(sharp & piece) < 0.3 * die * length  # an arm's outline
             faint = (
-                cv2.absdiff(*(cv2.LUT(each[box], _LINEAR) for each in (self._now.levels, self._then))).max()
+                cv2.absdiff(*(cv2.LUT(each[box], LINEAR) for each in (self._now.levels, self._then))).max()
                 < FAINT
             )
             if not (soft or sliver or faint) and area(self._left_at_best_shift(box) & sharp[box]) >= least:

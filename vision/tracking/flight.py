@@ -11,10 +11,12 @@ from vision.tracking.difference import Difference
 from vision.tracking.glide import glided
 from vision.tracking.mark import Mark, floor_round
 from vision.tracking.masks import area, grown
-from vision.tracking.sight import Sight
+from vision.tracking.pairs import IN_HAND, faces_match
+from vision.tracking.sight import Sight, specks
 from vision.tracking.story import A_MOMENT, TOUCH, Story
 
 _SET_DOWN = 0.5  # seconds: a hand that sets a die down is near its place for longer
+_PICKING_UP, _LONGEST_ROLL = 0.5, 1.5  # seconds: the least in a hand, and the most for a die that is brushed
 _REACH = 4  # edges from where it stops
 _FAINT = 40  # levels: the gap between two fingers stands out as much as such a die
 
@@ -22,11 +24,29 @@ _FAINT = 40  # levels: the gap between two fingers stands out as much as such a 
 def seen_thrown(dice: Sequence[Story], *, but: Container[Story]) -> bool:
     """Whether the floor round one of them lay open just before it came, and they didn't glide there."""
     free = (die for die in dice if die.in_backdrop and die.by_itself and die not in but)
-    first = next((die for die in free if _lay_open(die, dice)), None)
+    first = next((die for die in free if lay_open(die, dice)), None)
     return first is not None and not glided([first, *(die for die in dice if die is not first)])
 
 
-def led_there(old: Story, die: Story) -> float | None:
+def moved_there(old: Story, die: Story) -> float | None:
+    """When it came, if it may be the earlier die, never picked up. A lamp may have changed its colour."""
+    took = die.showed_at - old.departure.t
+    if 0 <= took < IN_HAND or (0 <= took < _LONGEST_ROLL and _rolled_off(old, die)):  # on any face
+        return die.showed_at
+    if old.unclear or faces_match(old, die):
+        return die.showed_at if old.struck else _led_there(old, die)
+    return None
+
+
+def _rolled_off(old: Story, die: Story) -> bool:
+    """Whether marks like its own stayed in sight as the other left. A hand hides what it picks up."""
+    past = die.past
+    least = 0.25 * die.mark.cut(specks(past.sight.levels), past.sight, 0.5).mean()
+    soon = [each for each in past.sights if A_MOMENT / 2 < each.t - old.departure.t < _PICKING_UP]
+    return 2 * sum(past.passing_specks(each) > least for each in soon) >= len(soon) > 0
+
+
+def _led_there(old: Story, die: Story) -> float | None:
     """When it came, if something reached in ever since the other left, and was then near it."""
     past = die.past
     sights = [each for each in past.sights if old.departure.t < each.t <= die.arrival.t]
@@ -68,7 +88,7 @@ def _spots(mark: Mark, sight: Sight) -> tuple[NDArray[Any], NDArray[Any]]:
     return beside(0, 0), np.stack([beside(0, 0) - (beside(x, y) + beside(-x, -y)) / 2 for x, y in lines])
 
 
-def _lay_open(die: Story, dice: Sequence[Story]) -> bool:
+def lay_open(die: Story, dice: Sequence[Story]) -> bool:
     """Only the dice's shadows may differ. If it was seen rolling, so may the hand, and a little more."""
     past, sights, rolling = die.past, die.just_before(_SET_DOWN), seen_rolling(die)
     # At the picture's rim, the last that shows of a hand is a fingertip on the die.

@@ -7,8 +7,9 @@ from vision.reading.reading import FoundDie, Picture, Reading
 from vision.tracking.difference import OTHER_HUE, OTHER_LEVEL
 from vision.tracking.landing import part_of
 from vision.tracking.mark import Mark
-from vision.tracking.masks import where
-from vision.tracking.sight import Sight, strongest
+from vision.tracking.masks import grown, where
+from vision.tracking.outline import Outline
+from vision.tracking.sight import Sight, contrast_of
 
 _WALL = 14  # the step in level that bounds a floor
 _LEAST_SHARE = 0.15  # of the picture, for a floor to be the tray's
@@ -29,14 +30,24 @@ def without_the_tray(reading: Reading, sight: Sight) -> Reading:
     return reading if len(kept) == len(reading.dice) else part_of(reading, kept)
 
 
-def beside_the_tray(backdrop: Sight) -> Picture:
+class TrayMap:
+    """Where the tray is in a backdrop. `edge` is a die's likely edge."""
+
+    def __init__(self, backdrop: Sight, outline: Outline, edge: float) -> None:
+        self.made_from, inside = (backdrop, outline), outline.mask(backdrop.levels)
+        self.beside = inside * 0 if outline.drawn else _beside_the_tray(backdrop)
+        self.table = grown(where(self.beside > edge), edge)
+        self.tray, self.watched = inside & (1 - self.table), grown(inside, 6)
+
+
+def _beside_the_tray(backdrop: Sight) -> Picture:
     """At each place, the edge of the largest die that would lie well beside the tray there.
 
     That is on other ground than the one even floor that fills the middle of the picture.
     """
     small = cv2.medianBlur(np.ascontiguousarray(backdrop.levels[::2, ::2]), 5)
     height, width = small.shape[:2]
-    even = where(strongest(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))) < _WALL)
+    even = where(contrast_of(small) < _WALL)
     parts = cv2.connectedComponents(even, connectivity=4)[1]
     middle = np.bincount(parts[height // 3 : -height // 3, width // 3 : -width // 3].ravel(), minlength=2)
     floor = where(parts == 1 + middle[1:].argmax())

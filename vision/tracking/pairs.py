@@ -65,12 +65,11 @@ def shifted(a: Story, b: Story) -> bool:
 
 def tipped(a: Story, b: Story) -> bool:
     """However near a hand was."""
-    return apart(a, b) <= TIP and alike(a, b) and 0 <= b.arrival.t - a.departure.t < IN_HAND
+    return apart(a, b) <= TIP and alike(a, b) and too_soon(a, b)
 
 
-def slid(a: Story, b: Story) -> bool:
-    """No hand was seen to take it, or none had the time to throw it, as when a finger flicks it."""
-    return a.struck or 0 <= b.arrival.t - a.departure.t < IN_HAND
+def too_soon(a: Story, b: Story) -> bool:
+    return 0 <= b.arrival.t - a.departure.t < IN_HAND
 
 
 def jolted(a: Story, b: Story) -> bool:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from statistics import mean, median
 
 from vision.reading.colour import grouped
-from vision.reading.reading import MAX_DICE, Doubt, FoundDie, Picture, Reading, Reason
+from vision.reading.reading import Doubt, FoundDie, Picture, Reading, Reason
+from vision.tracking.clearing import BLURRED, ILLEGIBLE, SOFT
 from vision.tracking.expected import Expected
 from vision.tracking.landing import Kind, Landing
+from vision.tracking.mark import SAME, Mark
 from vision.tracking.masks import Mask
-from vision.tracking.pairs import IN_PLACE, UNMOVED, same_face
+from vision.tracking.pairs import IN_PLACE, same_face
 from vision.tracking.story import TOUCH
 from vision.tracking.survey import PLAIN, Noted, Survey
 from vision.tracking.trail import Trail
@@ -19,8 +21,6 @@ STRAGGLING = 5  # times the hold: a die that comes so much later belongs to anot
 LOOKS = 3  # at a throw that isn't sure
 LIKELY, CLOSE = 0.8, 0.6  # the chance of a face that will do for a die seen to arrive; if the count fits too
 FIRM = 0.9  # what one look at a die of another kind must reach: one in nine of those below it is misread
-# Softness: more than a thumbnail alone gives; worth waiting out, however plain the dice; too much to trust.
-SOFT, BLURRED, ILLEGIBLE = 1.35, 1.6, 2
 CLUTTER = "maybe_no_die", "no_plain_face"
 HIGHER = 1.1  # a die on another is nearer the camera, and looks this much larger than the rest
 
@@ -35,7 +35,6 @@ class Rest:
     read_at: float
     held_at: float  # when they last showed as they were read
     hidden: Mask  # under a hand ever since
-    set_down: Sequence[Noted] = ()  # by earlier looks, before these dice were all there
     taken: bool = False  # a hand is on one of them
 
     @property
@@ -62,7 +61,7 @@ class Rest:
         last = self.surveys[-1]
         is_sure = last.new and all(each.sure for each in self.surveys)
         # In a sharp picture, what is that soft may be a die that spins.
-        most = ILLEGIBLE if last.kept_its_focus else BLURRED if is_sure else SOFT
+        most = ILLEGIBLE if last.in_focus else BLURRED if is_sure else SOFT
         return last.kind != "moved" and last.softness > most
 
     def lasted(self, hold: float) -> bool:
@@ -73,20 +72,19 @@ class Rest:
         hold *= 1 if self.best.plain == len(self.best.new) else 2
         return self.best.kind == "thrown" and bool(self.best.new) and self.lasted(hold)
 
-    @property
-    def not_thrown(self) -> list[Noted]:
-        """The dice that this look or an earlier one took for set down."""
-        placed = [each for each in self.best.new if self.best.kind == "moved" or each.doubt == "placed"]
-        return [*self.set_down, *placed][-MAX_DICE:]
-
     def is_ended_by(self, later: Survey, trail: Trail) -> bool:
         """Whether that shows no straggler and no knock: the dice were taken, or the next throw has begun."""
         if later.kind != "thrown" or len(later.new) < self.best.plain:
             return True
         more = [e.mark for e in later.new if all(e.mark.edges_to(o.mark) > IN_PLACE for o in self.best.new)]
-        then = next((each for each in trail.sights if each.t >= self.since + STRAGGLING * trail.hold), None)
-        # A die that spins for longer was near its place by then, and so was a hand that hid one.
-        return bool(then and more and not any(mark.cut(then.changed, then, 1.5).any() for mark in more))
+        until = self.since + STRAGGLING * trail.hold
+        frames = [each for each in trail.sights if self.since <= each.t <= until < later.sight.t]
+
+        def straggled(mark: Mark) -> bool:
+            """It lay there by then, or it was near its place all along: spinning, or under a hand."""
+            return mark.likeness(frames[-1]) >= SAME or all(mark.cut(s.changed, s, 1.5).any() for s in frames)
+
+        return bool(frames) and not all(map(straggled, more))
 
     def hid(self, dice: list[Noted]) -> bool:
         clearances = (each.mark.clearance(self.hidden, self.best.sight) for each in dice)
@@ -106,8 +104,7 @@ class Rest:
             for look in [look for each in self._missing(dice) for look in self._looks_at(each)[:1]]:
                 if all(look.mark.edges_to(each.mark) > IN_PLACE for each in dice):  # or it would count twice
                     dice.append(look)
-            ahead: dict[Noted, Reason] = dict.fromkeys(self._ahead_of_the_throw(), "placed")
-            dice = [self._pooled(e, ahead.get(e, doubt)) if e.new else replace(e, doubt=None) for e in dice]
+            dice = [self._pooled(each, doubt) if each.new else replace(each, doubt=None) for each in dice]
         plain = [each.die for each in dice if each.new and not each.doubt]
         odd = self._raised(plain)
         odd.update(dict.fromkeys(cocked(plain, picture), "cocked"))
@@ -121,14 +118,6 @@ class Rest:
     @property
     def _fits(self) -> bool:
         return len(self.best.new) == self.expected.count
-
-    def _ahead_of_the_throw(self) -> list[Noted]:
-        def was_set_down(die: Noted) -> bool:
-            near = (each for each in self.set_down if die.mark.edges_to(each.mark) <= UNMOVED)
-            return any(same_face(die.die, each.die) for each in near)
-
-        ahead = list(filter(was_set_down, self.best.new))
-        return [] if self._fits or ahead == self.best.new else ahead
 
     def _looks_at(self, place: Noted) -> list[Noted]:
         return [die for one in self.surveys for die in one.new if place.mark.edges_to(die.mark) <= IN_PLACE]

@@ -16,6 +16,8 @@ from vision.tracking.masks import Mask, where
 FLOOR = 24  # added before the logarithm, or the noise in black would look huge
 _BLACK, WHITE, _MUCH_BRIGHTER = 20, 240, 40  # in levels
 _LEVELS = np.rint(100 * np.log1p(np.arange(256) / FLOOR)).astype(np.uint8)
+LINEAR = (FLOOR * np.expm1(np.arange(256) / 100) + 4).astype(np.float32)
+_SKIN = np.array([[1, 30, 20], [22, 170, 255]])  # hue, saturation and value
 _PALER = 0.76 * np.eye(3) + 0.08  # on a vivid floor, the weakest channel is mostly noise
 _LANDMARKS = 8  # the fewest that show how the camera has moved
 _follow = partial(cv2.calcOpticalFlowPyrLK, winSize=(11, 11), maxLevel=2)
@@ -42,7 +44,7 @@ class Sight:
     def of(cls, glimpse: Glimpse) -> "Sight":
         # Softened, or a fine pattern would shimmer as the camera drifts.
         levels = cv2.LUT(cv2.transform(cv2.GaussianBlur(glimpse.thumb, (3, 3), 0.7), _PALER), _LEVELS)
-        contrast = strongest(cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+        contrast = contrast_of(levels)
         frame = glimpse.t, glimpse.scale, glimpse.picture, glimpse.expected, glimpse.dark
         nothing = np.zeros_like(contrast)
         return cls(*frame, levels, contrast, np.eye(3), nothing, nothing, nothing)
@@ -88,6 +90,12 @@ class Sight:
         return mask if not (x and y) and abs(2 * x - across) + abs(2 * y - down) <= 2 else np.ones_like(mask)
 
     @cached_property
+    def flesh(self) -> Mask:
+        """What has the colour of skin, as wood has too."""
+        hsv = cv2.cvtColor(cv2.convertScaleAbs(cv2.LUT(self.levels, LINEAR)), cv2.COLOR_BGR2HSV)
+        return cv2.inRange(hsv, *_SKIN) & 1
+
+    @cached_property
     def _grain(self) -> Picture:
         """The fine pattern alone, which looks the same in any light."""
         grey = cv2.cvtColor(self.levels, cv2.COLOR_BGR2GRAY)
@@ -98,6 +106,16 @@ class Sight:
         marked = where(cv2.cornerMinEigenVal(self._grain, 5) > 0.0005)
         corners = cv2.goodFeaturesToTrack(self._grain, 40, 0.002, 16, mask=marked, blockSize=5)
         return np.empty((0, 1, 2)) if corners is None else corners
+
+
+def contrast_of(picture: Picture) -> Picture:
+    return strongest(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+
+
+def specks(levels: Picture) -> Picture:
+    """Such as pips and numerals. A hand has few, since its outline is none."""
+    grey = cv2.cvtColor(levels, cv2.COLOR_BGR2GRAY)
+    return cv2.absdiff(grey, cv2.medianBlur(grey, 5))
 
 
 def strongest(channels: Picture) -> Picture:

@@ -1,10 +1,12 @@
 """How each die came or went, told with hindsight: once the dice are read, their size and places are known."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import groupby, pairwise
 from typing import NamedTuple
+
+import cv2
 
 from vision.reading.doubts import SURE
 from vision.reading.reading import ONLY_D6, FoundDie, Reading
@@ -18,6 +20,7 @@ TOUCH = 1.1  # in edges from a die's centre: a hand this near may be touching it
 FINGER = 0.7  # edges thick
 A_MOMENT = 0.12  # seconds
 AWAY = A_MOMENT - 0.03  # between the first frame and the last of a real absence
+_COVERING = 0.36  # seconds: a hand that sets a die down is over its place for longer
 FLIGHT = 0.8  # seconds for which a thrown die is on its way
 FLOWN_OVER, PASSING = 0.3, 0.45  # seconds in which a throw sweeps over one place: as a rule, and at most
 
@@ -36,7 +39,8 @@ class Hindsight:
         self.sights = [each for each in trail.sights if each.t < sight.t] + [self.sight]
         self.against = cache(partial(Difference, then=self.sight))
         self.from_the_rim = cache(self._from_the_rim)
-        self.beside = where(trail.beside > edge)
+        self.passing_specks = cache(self._passing_specks)
+        self.beside = where(trail.map.beside > edge)
         self.is_relit = sight.is_relit(trail.sights[0])
         self._hands: dict[tuple[Sight, float], tuple[Mask, bool]] = {}
 
@@ -47,7 +51,7 @@ class Hindsight:
         if (sight, thickness) not in self._hands:
             change = self.against(sight)
             hand, solid = change.reaching_in(thickness * self.edge, but=1 - sight.changed)
-            if not solid and shrunk(sight.hand & change.changed, 0.8 * self.edge).any():
+            if not solid and shrunk(sight.hand & change.changed, 0.5 * self.edge).any():
                 hand, solid = sight.hand & change.changed, sight.solid  # its fingers still show, unnoticed
             if sight.solid and self.sight.solid:  # it is still there
                 hand, solid = hand * solid | sight.hand & grown(self.sight.hand, self.edge), True
@@ -60,6 +64,12 @@ class Hindsight:
         passing = grown(sight.changed & (change.changed | self.sight.hand), self.edge)
         reaching = (piece for piece, _ in pieces(passing, 5 * self.edge**2) if (piece & change.rim).any())
         return sum(reaching, passing * 0)
+
+    def _passing_specks(self, sight: Sight) -> float:
+        """The most on any patch of a die's size, of those that are there neither before nor after."""
+        passing = cv2.min(Difference(sight, self.sights[0]).new_specks, self.against(sight).new_specks)
+        palm = grown(shrunk(grown(sight.hand, 2), 2 + 0.9 * self.edge), 0.8 * self.edge)  # with its creases
+        return float(cv2.boxFilter(passing * (1 - palm), cv2.CV_32F, (round(self.edge),) * 2).max())
 
 
 def _hand_is_huge(sight: Sight) -> bool:
@@ -144,8 +154,38 @@ class Story:
     def lay_there_at(self, t: float) -> bool:
         return any(self._likeness(each) >= SAME for each in self._sight_at(t))
 
-    def had_come_by(self, t: float) -> bool:
-        return any(self.mark.cut(s.changed, s, 0.3).any() for s in self._sight_at(t)) and self.lay_there_at(t)
+    def showed_by(self, t: float) -> Sight | None:
+        """The first frame shortly before then in which it has come, and lies as it does now."""
+        recent = [each for each in self._sights if t - FLIGHT < each.t <= t]
+        come = (each for each in recent if self.mark.cut(each.changed, each, 0.3).any())
+        return next((each for each in come if self._likeness(each) >= SAME), None)
+
+    @cached_property
+    def showed_at(self) -> float:
+        return (self.showed_by(self.arrival.t) or self.arrival).t
+
+    @property
+    def was_flown_over(self) -> bool:
+        return any(self._likeness(s) < OTHER for s in self._sights if self.showed_at < s.t < self.arrival.t)
+
+    @property
+    def was_under_a_hand(self) -> bool:
+        """Until it showed, and for longer than dice take to leave one."""
+        return any(each.solid for each in self._before_it_showed) and self._lay_under(lambda s: s.hand)
+
+    @property
+    def may_have_been_covered(self) -> bool:
+        """On wood, anything that comes from the rim may be a hand."""
+        return self._lay_under(lambda s: s.hand | (s.flesh & self.past.from_the_rim(s)))
+
+    def _lay_under(self, cover: Callable[[Sight], Mask]) -> bool:
+        sights = self._before_it_showed
+        return bool(sights) and all(self.mark.cut(cover(each), each, 0.5).mean() > 0.2 for each in sights)
+
+    @property
+    def _before_it_showed(self) -> list[Sight]:
+        before = [each for each in self._sights if each.t < self.showed_at - A_MOMENT / 2]
+        return before[-max(1, sum(self.showed_at - each.t < _COVERING for each in before)) :]
 
     def _sight_at(self, t: float) -> list[Sight]:
         return [each for each in self._sights if each.t <= t][-1:]

@@ -10,7 +10,7 @@ import numpy as np
 from vision.reading.leaning import cocked_among
 from vision.reading.reading import Doubt, FoundDie, Reading, Reason, Sides
 from vision.tracking.account import account_for
-from vision.tracking.clearing import kept_its_focus, only_cleared, softness
+from vision.tracking.clearing import SOFT, is_in_focus, only_cleared, softness
 from vision.tracking.flight import seen_rolling
 from vision.tracking.landing import Kind
 from vision.tracking.mark import SAME, Mark, discs
@@ -45,7 +45,7 @@ class Survey:
     unread: list[Noted]  # may be dice. The new ones arrived like one; the reader half saw the others
     doubts: list[Doubt]  # about no one place
     softness: float
-    kept_its_focus: bool
+    in_focus: bool  # however soft it looks
 
     @property
     def new(self) -> list[Noted]:
@@ -126,7 +126,7 @@ def take_survey(
 
     unseen = [each for each in account.gone if each.unseen]
     others = [doubt for doubt in reading.doubts if doubt.die is None and doubt.reason != "maybe_a_die"]
-    focus = softness(past), kept_its_focus(past)
+    focus = (soft := softness(past)), soft > SOFT and is_in_focus(past, reading.dice)
     return Survey(sight, kind, seen(present), seen(unseen), seen(outside), seen(unread), others, *focus)
 
 

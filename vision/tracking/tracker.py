@@ -7,6 +7,7 @@ from statistics import median
 
 from vision.reading.doubts import SURE
 from vision.reading.reading import MAX_DICE, ONLY_D6, Picture, Reading, Sides
+from vision.tracking.clearing import SOFT
 from vision.tracking.expected import ANYTHING, Expected
 from vision.tracking.floor import without_the_tray
 from vision.tracking.glimpse import Glimpse
@@ -15,7 +16,7 @@ from vision.tracking.mark import Mark
 from vision.tracking.masks import area, grown
 from vision.tracking.outline import Outline
 from vision.tracking.pairs import IN_PLACE
-from vision.tracking.rest import LOOKS, SOFT, STEADY, Rest
+from vision.tracking.rest import LOOKS, STEADY, Rest
 from vision.tracking.shadows import unshadowed
 from vision.tracking.sight import Sight
 from vision.tracking.story import TOUCH, Hindsight
@@ -65,7 +66,8 @@ class Tracker:
         trail = self._trail
         if trail is None or trail.thumb.shape != glimpse.thumb.shape:
             self.restart()
-            self._trail = None if glimpse.dark or glimpse.picture is None else Trail(glimpse)
+            if not glimpse.dark and glimpse.picture is not None:
+                self._trail = Trail(glimpse, self._edge, self.outline)
             return None
         trail.add(glimpse, self._edge, self.outline)
         if glimpse.expected.sides != ONLY_D6 and self._reported and not self._known_all:
@@ -81,7 +83,7 @@ class Tracker:
 
     def read_now(self, glimpse: Glimpse) -> Landing | None:
         """Count all that lies in the tray as new, however it came there."""
-        trail, self._known = Trail(glimpse), []
+        trail, self._known = Trail(glimpse, self._edge, self.outline), []
         self._vanished.clear()
         self._trail, survey = trail, self._survey(trail, trail.now, None, glimpse.expected)
         return self._close(trail, Rest([survey], glimpse.expected, 0, 0, 0, survey.sight.hand), "asked")
@@ -109,18 +111,17 @@ class Tracker:
         expected = (same or stood or next((s for s in trail.sights if s.t >= since), sight)).expected
         survey = self._survey(trail, sight, again, expected)
         goes_on = again or (same and same.best.kind == "thrown")
+        if stood and not goes_on and stood.is_ended_by(survey, trail):
+            return self._close(trail, stood, "thrown")
         if rest and (goes_on or (survey.is_within(rest.best) and rest.best.is_within(survey))):
             earlier = [s for s in rest.surveys if s.sight.t >= trail.rolled_at and (again or stood)]
             earlier = [s for s in earlier if again or s.softness <= SOFT]
             if not earlier and survey.faces != rest.best.faces:  # one frame may catch a die as it turns
                 rest.read_at = sight.t
             rest.surveys, rest.held_at = [*earlier, survey][-LOOKS:], trail.now.t
-        elif stood and stood.is_ended_by(survey, trail):
-            return self._close(trail, stood, "thrown")
         else:
             hidden = survey.sight.hand & (stood.hidden if stood else 1)
-            set_down = rest.not_thrown if rest else []
-            self._rest = Rest([survey], expected, since, sight.t, sight.t, hidden, set_down)
+            self._rest = Rest([survey], expected, since, sight.t, sight.t, hidden)
         return None
 
     def _wants_a_look(self, trail: Trail, rest: Rest | None, sight: Sight) -> bool:
@@ -159,7 +160,7 @@ class Tracker:
         )
         if t - rest.since < RESTLESS and not (settled and not self._outdated(trail, rest)):
             return None
-        best, wanted, tray = rest.best, rest.expected.count, trail.tray
+        best, wanted, tray = rest.best, rest.expected.count, trail.map.tray
         if best.kind != "thrown":  # while a hand is about, only a throw counts
             if (best.sight.hand & tray).any() and t - trail.stirred_at < FIXTURE:
                 return None

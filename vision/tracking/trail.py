@@ -8,10 +8,10 @@ from statistics import median
 import numpy as np
 
 from vision.tracking.difference import Difference
-from vision.tracking.floor import beside_the_tray
+from vision.tracking.floor import TrayMap
 from vision.tracking.glimpse import Glimpse
 from vision.tracking.mark import Mark, discs
-from vision.tracking.masks import Mask, area, grown, pieces, shrunk, where
+from vision.tracking.masks import area, grown, pieces, shrunk
 from vision.tracking.outline import Outline
 from vision.tracking.sight import Sight
 
@@ -30,7 +30,7 @@ MOST_SIGHTS = 48
 class Trail:
     """Starts with the backdrop: the tray as it last lay at rest. Few of its sights keep their pictures."""
 
-    def __init__(self, glimpse: Glimpse) -> None:
+    def __init__(self, glimpse: Glimpse, edge: float, outline: Outline) -> None:
         self.now = self.pictured = self._stirred = Sight.of(glimpse)
         self.sights = [self.now]
         self.thumb = glimpse.thumb  # the last that differed from the one before
@@ -38,8 +38,7 @@ class Trail:
         self._altered_at = self.rolled_at = self.stirred_at = self.rolling_since = glimpse.t
         self._entered_at = self._differed_at = self.fidgeted_at = -math.inf
         self._entering = self.now.changed  # what last stirred at the rim
-        self.beside = self._table = self.tray = self._watched = self.now.changed  # until `_map` has run
-        self._mapped: tuple[Sight, Outline] | None = None
+        self.map = TrayMap(self.now, outline, edge)
         self._gaps: deque[float] = deque([0.0] * 3, maxlen=3)  # between pictures of rolling dice
         self._steps: deque[float] = deque([0.0], maxlen=3)  # before the last frames that differed
 
@@ -74,10 +73,11 @@ class Trail:
 
     def add(self, glimpse: Glimpse, edge: float, outline: Outline) -> None:
         """Take a frame. `edge` is a die's likely edge, in pixels of the thumbnail."""
-        self._map(edge, outline)
+        if self.map.made_from != (self.sights[0], outline):
+            self.map = TrayMap(self.sights[0], outline, edge)
         if glimpse.differs_from(self.thumb):
             self._steps.append(glimpse.t - self.now.t)
-            sight = self._sight(glimpse, edge, self._watched)
+            sight = self._sight(glimpse, edge)
             self.thumb, self._differed_at = glimpse.thumb, glimpse.t
             if self.sights[-1].t < self.now.t:  # until a moment ago, all lay as it did
                 self.sights.append(replace(self.sights[-1], t=self.now.t, picture=None))
@@ -106,28 +106,20 @@ class Trail:
         at_the_rim = area(shrunk(sight.changed, SPECK) & Difference(sight, self.sights[0]).rim) > 0
         return self.now.t - self._altered_at < VISIT and (at_the_rim or self._has_left(sight))
 
-    def _map(self, edge: float, outline: Outline) -> None:
-        """Once for each backdrop."""
-        if self._mapped != (backdrop := self.sights[0], outline):
-            self._mapped = backdrop, outline
-            self.beside = backdrop.hand * 0 if outline.drawn else beside_the_tray(backdrop)
-            self._table = grown(where(self.beside > edge), edge)
-            inside = outline.mask(self.thumb)
-            self.tray, self._watched = inside & (1 - self._table), grown(inside, 6)
-
     def _has_left(self, sight: Sight) -> bool:
         return any(pieces(Difference(self.now, sight).sharp, SPECK))
 
-    def _sight(self, glimpse: Glimpse, edge: float, watched: Mask) -> Sight:
+    def _sight(self, glimpse: Glimpse, edge: float) -> Sight:
         t, sight = glimpse.t, Sight.of(glimpse)
+        tray, watched, table = self.map.tray, self.map.watched, self.map.table
         sight = replace(sight, pose=self.sights[0].pose_of(sight, self.now.pose))
         change = Difference(sight, self.sights[0])
         hand, solid = change.reaching_in(ARM * edge)
         if self.now.solid and area(self.now.hand) > HUGE / 2 * hand.size and change.foreign.mean() > HUGE:
             hand, solid = change.foreign, True
-        fresh = change.fresh & watched & (1 - self._table) & (1 - grown(hand * solid, 3))
+        fresh = change.fresh & watched & (1 - table) & (1 - grown(hand * solid, 3))
         sight = replace(sight, changed=change.changed, hand=hand, solid=solid, fresh=fresh)
-        if hand.any() and area(Difference(sight, self._stirred).sharp & grown(hand & self.tray, 2)) > edge:
+        if hand.any() and area(Difference(sight, self._stirred).sharp & grown(hand & tray, 2)) > edge:
             self.stirred_at, self._stirred = t, replace(sight, picture=None)
 
         # Against the start of the stillness, so that slow motion adds up.
@@ -135,7 +127,7 @@ class Trail:
         hands = grown(np.bitwise_or.reduce([each.hand * each.solid for each in (sight, self.now, anchor)]), 4)
         motion = Difference(sight, anchor)
         for piece in motion.turning(watched & (1 - hands), edge):
-            if area(piece & self._table) > area(piece) / 2:  # people sit there
+            if area(piece & table) > area(piece) / 2:  # people sit there
                 self.fidgeted_at = t
             elif not (piece & motion.rim).any() or area(piece) > 6 * edge**2:
                 gap, self.rolled_at = t - self.rolled_at, t
