@@ -34,3 +34,10 @@ def test_real_photos_are_one_throw_and_never_wrong_yet_sure(real_data, read, rou
     results = [outcome(name, photo, condition, read) for (name, photo), condition in sample]
     assert not any(result.wrong_yet_sure or result.missed for result in results)
     assert sum(result.right for result in results) >= right <= len(results)
+
+
+@pytest.mark.thorough
+def test_an_earlier_die_that_one_look_misses_has_not_rolled_to_where_the_new_one_lies(real_data, read):
+    name = "rune55-felt-trays/002.jpg"
+    photo = next(photo for each, photo in photos(real_data / "photos" / "check") if each == name)
+    assert outcome(name, photo, "earlier_dice", read).right

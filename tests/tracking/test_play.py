@@ -169,6 +169,9 @@ def test_a_die_thrown_again_to_near_its_old_place_has_not_merely_tipped_over():
         pytest.param(9126, id="three looks find a straggler in three places"),
         pytest.param(9017, id="a die rolls half under fingers that pass for a shadow"),
         pytest.param(8083, id="an early look sees a die set down"),
+        pytest.param(8054, id="a die is under the hand until the others leave it"),
+        pytest.param(9179, id="a hand uncovers a die while the backdrop holds its fingertips"),
+        pytest.param(10023, id="the throw flies over a die that was pushed"),
     ],
 )
 def test_no_die_is_doubled_or_misread_unasked(seed):

@@ -1,6 +1,6 @@
 """Which of the dice at rest lay there before, and how the others came. Every one is accounted for."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -8,13 +8,13 @@ from vision.reading.reading import Reason
 from vision.tracking import pairs
 from vision.tracking.again import all_in_old_places, in_an_old_pattern, was_emptied
 from vision.tracking.clearing import only_cleared
-from vision.tracking.flight import lay_open, moved_there, seen_rolling, seen_thrown
+from vision.tracking.flight import WELL_CLEAR, flew_in, moved_there, seen_rolling, seen_thrown
 from vision.tracking.glide import glided
+from vision.tracking.hindsight import Hindsight
 from vision.tracking.landing import Kind
 from vision.tracking.pairs import IN_PLACE, apart
-from vision.tracking.story import Hindsight, Story
+from vision.tracking.story import Story
 
-WELL_CLEAR = 2  # edges: a die that stops this far from any hand wasn't pushed there
 A_THROW = 0.8  # seconds between the first die of a throw to stop and the last, as a rule
 AHEAD = 0.38  # seconds: a die that is moved out of the way lies there so long before a thrown one
 
@@ -63,17 +63,16 @@ def account_for(
     if not any(_tumbled(b, handled) for b in account.new) or only_cleared(past):
         return _by_hand(account, [b for _, b in nudged])
     pushed = _pushed(account)
-    if not any(b.by_itself for b in account.new if b not in pushed):
+    free = [b for b in account.new if b not in pushed]
+    if not any(b.by_itself for b in free):
         return Account(account.new, account.gone, "moved", account.doubts)
-    times = _landing_times([b for b in account.new if b not in pushed])
-    early = _there_before(account.new, t := next(times))
-    if pushed or nudged or early:  # it is dear to work out every arrival
-        early = _there_before(early, t := min([t, *times]))
+    flown = next((b for b in free if flew_in(b, account.new)), None)
+    t, early = _first_to_land(account.new, free, flown, exactly=bool(pushed or nudged))
     early += [b for b in pushed if any(pairs.too_soon(a, b) and not a.unseen for a in account.gone)]
     late += [b for a, b in nudged if not a.struck and b.arrival.t > t - A_THROW / 2]
     _sort_out_the_touched(account, early, late, pushed, t, past.sight.expected.count)
     plain = [b for b in account.new if b in clear]
-    if not seen_thrown(account.new, but=pushed) or in_an_old_pattern(old, plain):
+    if not seen_thrown(account.new, free, flown) or in_an_old_pattern(old, plain):
         account.doubts |= dict.fromkeys(account.new, "placed")
     return account
 
@@ -142,24 +141,28 @@ def _by_hand(account: Account, nudged: list[Story]) -> Account:
 def _pushed(account: Account) -> dict[Story, float]:
     """The new dice that may only have been pushed, and when each came."""
     pushed: dict[Story, float] = {}
-    for a in account.gone:
+    for a in (each for each in account.gone if not each.shows):
         times = [(b, t) for b in account.new if b not in pushed and (t := moved_there(a, b))]
         pushed.update(sorted(times, key=lambda each: each[1])[:1])
     return pushed
 
 
-def _landing_times(dice: list[Story]) -> Iterator[float]:
-    """Of those that no hand can have left there, and of the last in any case.
-
-    If the others fly over a die that was set down, it seems to arrive with them. But it showed before.
-    """
-    clear = (b for b in dice if b.arrival.clearance >= WELL_CLEAR and not b.was_flown_over)
-    yield from (b.showed_at for b in clear if not b.may_have_been_covered and lay_open(b, dice))
-    yield max(b.showed_at for b in dice if b.by_itself)
+def _first_to_land(
+    dice: list[Story], free: list[Story], flown: Story | None, *, exactly: bool
+) -> tuple[float, list[Story]]:
+    """When the first thrown die stopped, and which lay there well before. If none did, any will do."""
+    t = flown.showed_at if flown else max(b.showed_at for b in free if b.by_itself)
+    if not ((early := _there_before(dice, t)) or exactly):  # it is dear to work out how more of them came
+        return t, []
+    sooner = {b: sight.t for b in free if (sight := b.showed_by(t - AHEAD / 2))}
+    t = next((b.showed_at for b in sorted(sooner, key=sooner.__getitem__) if flew_in(b, dice)), t)
+    return t, _there_before(early, t)
 
 
 def _there_before(dice: list[Story], t: float) -> list[Story]:
-    return [b for b in dice if b.showed_by(t - AHEAD / 2) and (b.showed_by(t - AHEAD) or b.was_under_a_hand)]
+    """Not by their arrivals: if the others fly over a die that was set down, it seems to come with them."""
+    shown = ((b, sight) for b in dice if (sight := b.showed_by(t - AHEAD / 2)))
+    return [b for b, sight in shown if b.showed_by(t - AHEAD) or b.was_under_a_hand(sight.t)]
 
 
 def _sort_out_the_touched(

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import combinations, permutations
 
 from vision.tracking.clearing import anything_rolled
+from vision.tracking.hindsight import Hindsight
 from vision.tracking.mark import floor_round
 from vision.tracking.masks import area
 from vision.tracking.pairs import UNMOVED
 from vision.tracking.sight import Sight
-from vision.tracking.story import Hindsight, Story
+from vision.tracking.story import Story
 
 _ROUGHLY = 2 * UNMOVED
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from vision.reading.reading import FoundDie, Picture
 from vision.tracking.difference import STEP, Difference
+from vision.tracking.hindsight import Hindsight
 from vision.tracking.masks import area, grown, pieces
 from vision.tracking.sight import WHITE, Sight, contrast_of, strongest
-from vision.tracking.story import Hindsight
 
 # Softness: more than a thumbnail alone gives; worth waiting out, however plain the dice; too much to trust.
 SOFT, BLURRED, ILLEGIBLE = 1.35, 1.6, 2

@@ -1,6 +1,6 @@
 """What shows that dice were thrown. That no hand was seen isn't enough: one can pass for the floor."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import cv2
@@ -15,17 +15,23 @@ from vision.tracking.pairs import IN_HAND, faces_match
 from vision.tracking.sight import Sight, specks
 from vision.tracking.story import A_MOMENT, TOUCH, Story
 
+WELL_CLEAR = 2  # edges: a die that stops this far from any hand wasn't pushed there
 _SET_DOWN = 0.5  # seconds: a hand that sets a die down is near its place for longer
 _PICKING_UP, _LONGEST_ROLL = 0.5, 1.5  # seconds: the least in a hand, and the most for a die that is brushed
 _REACH = 4  # edges from where it stops
 _FAINT = 40  # levels: the gap between two fingers stands out as much as such a die
 
 
-def seen_thrown(dice: Sequence[Story], *, but: Container[Story]) -> bool:
-    """Whether the floor round one of them lay open just before it came, and they didn't glide there."""
-    free = (die for die in dice if die.in_backdrop and die.by_itself and die not in but)
-    first = next((die for die in free if lay_open(die, dice)), None)
+def seen_thrown(dice: Sequence[Story], free: Sequence[Story], flown: Story | None) -> bool:
+    """Whether the floor round one of the free ones lay open just before it came, and they didn't glide."""
+    first = flown or next((b for b in free if b.in_backdrop and b.by_itself and _lay_open(b, dice)), None)
     return first is not None and not glided([first, *(die for die in dice if die is not first)])
+
+
+def flew_in(die: Story, dice: Sequence[Story]) -> bool:
+    """Whether no hand can have left it there. One that the others flew over only seems to come with them."""
+    is_clear = die.arrival.clearance >= WELL_CLEAR and not (die.was_flown_over or die.may_have_been_covered)
+    return die.in_backdrop and is_clear and _lay_open(die, dice)
 
 
 def moved_there(old: Story, die: Story) -> float | None:
@@ -88,7 +94,7 @@ def _spots(mark: Mark, sight: Sight) -> tuple[NDArray[Any], NDArray[Any]]:
     return beside(0, 0), np.stack([beside(0, 0) - (beside(x, y) + beside(-x, -y)) / 2 for x, y in lines])
 
 
-def lay_open(die: Story, dice: Sequence[Story]) -> bool:
+def _lay_open(die: Story, dice: Sequence[Story]) -> bool:
     """Only the dice's shadows may differ. If it was seen rolling, so may the hand, and a little more."""
     past, sights, rolling = die.past, die.just_before(_SET_DOWN), seen_rolling(die)
     # At the picture's rim, the last that shows of a hand is a fingertip on the die.

@@ -93,7 +93,7 @@ class Sight:
     def flesh(self) -> Mask:
         """What has the colour of skin, as wood has too."""
         hsv = cv2.cvtColor(cv2.convertScaleAbs(cv2.LUT(self.levels, LINEAR)), cv2.COLOR_BGR2HSV)
-        return cv2.inRange(hsv, *_SKIN) & 1
+        return where(cv2.inRange(hsv, *_SKIN) > 0)
 
     @cached_property
     def _grain(self) -> Picture:

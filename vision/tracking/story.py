@@ -1,20 +1,16 @@
-"""How each die came or went, told with hindsight: once the dice are read, their size and places are known."""
+"""How each die came or went, told with hindsight."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import cache, cached_property, partial
+from collections.abc import Sequence
+from functools import cache, cached_property
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-import cv2
-
 from vision.reading.doubts import SURE
-from vision.reading.reading import ONLY_D6, FoundDie, Reading
-from vision.tracking.difference import Difference
-from vision.tracking.mark import FAR, OTHER, SAME, Mark, discs
-from vision.tracking.masks import Mask, area, grown, pieces, shrunk, where
+from vision.reading.reading import ONLY_D6, FoundDie
+from vision.tracking.hindsight import Hindsight
+from vision.tracking.mark import FAR, OTHER, SAME, Mark
+from vision.tracking.masks import Mask, area
 from vision.tracking.sight import Sight
-from vision.tracking.trail import ARM, HUGE, Trail
 
 TOUCH = 1.1  # in edges from a die's centre: a hand this near may be touching it
 FINGER = 0.7  # edges thick
@@ -23,57 +19,6 @@ AWAY = A_MOMENT - 0.03  # between the first frame and the last of a real absence
 _COVERING = 0.36  # seconds: a hand that sets a die down is over its place for longer
 FLIGHT = 0.8  # seconds for which a thrown die is on its way
 FLOWN_OVER, PASSING = 0.3, 0.45  # seconds in which a throw sweeps over one place: as a rule, and at most
-
-
-class Hindsight:
-    """The trail, seen from a frame that has been read. What has stopped moving by then was no hand."""
-
-    def __init__(self, trail: Trail, sight: Sight, reading: Reading, edge: float) -> None:
-        self.marks = [Mark.of(die.x, die.y, die.edge, sight) for die in reading.dice]
-        self.edge, self.dice = edge, discs(self.marks, sight, 0.8)
-        self.change = Difference(sight, trail.sights[0])
-        hand, solid = self.change.reaching_in(ARM * edge, but=self.dice)
-        if _hand_is_huge(sight):
-            hand, solid = sight.hand, True
-        self.sight = replace(sight, hand=hand, solid=solid, fresh=self.change.fresh & (1 - hand * solid))
-        self.sights = [each for each in trail.sights if each.t < sight.t] + [self.sight]
-        self.against = cache(partial(Difference, then=self.sight))
-        self.from_the_rim = cache(self._from_the_rim)
-        self.passing_specks = cache(self._passing_specks)
-        self.beside = where(trail.map.beside > edge)
-        self.is_relit = sight.is_relit(trail.sights[0])
-        self._hands: dict[tuple[Sight, float], tuple[Mask, bool]] = {}
-
-    def hand_in(self, sight: Sight, thickness: float = ARM) -> tuple[Mask, bool]:
-        """Where the hand was, and whether it is solid: if not, it may be the dice's own shadows."""
-        if sight is self.sight or _hand_is_huge(sight):
-            return sight.hand, sight.solid
-        if (sight, thickness) not in self._hands:
-            change = self.against(sight)
-            hand, solid = change.reaching_in(thickness * self.edge, but=1 - sight.changed)
-            if not solid and shrunk(sight.hand & change.changed, 0.5 * self.edge).any():
-                hand, solid = sight.hand & change.changed, sight.solid  # its fingers still show, unnoticed
-            if sight.solid and self.sight.solid:  # it is still there
-                hand, solid = hand * solid | sight.hand & grown(self.sight.hand, self.edge), True
-            self._hands[sight, thickness] = hand, solid
-        return self._hands[sight, thickness]
-
-    def _from_the_rim(self, sight: Sight) -> Mask:
-        """All that reaches in, grown by an edge, since of some fingers only the shading shows."""
-        change = self.against(sight)
-        passing = grown(sight.changed & (change.changed | self.sight.hand), self.edge)
-        reaching = (piece for piece, _ in pieces(passing, 5 * self.edge**2) if (piece & change.rim).any())
-        return sum(reaching, passing * 0)
-
-    def _passing_specks(self, sight: Sight) -> float:
-        """The most on any patch of a die's size, of those that are there neither before nor after."""
-        passing = cv2.min(Difference(sight, self.sights[0]).new_specks, self.against(sight).new_specks)
-        palm = grown(shrunk(grown(sight.hand, 2), 2 + 0.9 * self.edge), 0.8 * self.edge)  # with its creases
-        return float(cv2.boxFilter(passing * (1 - palm), cv2.CV_32F, (round(self.edge),) * 2).max())
-
-
-def _hand_is_huge(sight: Sight) -> bool:
-    return sight.solid and area(sight.hand) > HUGE * sight.hand.size
 
 
 class Passage(NamedTuple):
@@ -168,24 +113,25 @@ class Story:
     def was_flown_over(self) -> bool:
         return any(self._likeness(s) < OTHER for s in self._sights if self.showed_at < s.t < self.arrival.t)
 
-    @property
-    def was_under_a_hand(self) -> bool:
-        """Until it showed, and for longer than dice take to leave one."""
-        return any(each.solid for each in self._before_it_showed) and self._lay_under(lambda s: s.hand)
+    def was_under_a_hand(self, until: float) -> bool:
+        sights = self._leading_up_to(until)
+        return any(each.solid for each in sights) and all(self._is_under(s.hand, s) for s in sights)
 
     @property
     def may_have_been_covered(self) -> bool:
-        """On wood, anything that comes from the rim may be a hand."""
-        return self._lay_under(lambda s: s.hand | (s.flesh & self.past.from_the_rim(s)))
+        """Until it showed. On wood, anything that comes from the rim may be a hand."""
+        sights, from_the_rim = self._leading_up_to(self.showed_at), self.past.from_the_rim
+        unsure = [each for each in sights if not self._is_under(each.hand, each)]
+        covered = (self._is_under(s.flesh, s) and self._is_under(from_the_rim(s), s) for s in unsure)
+        return bool(sights) and all(covered)
 
-    def _lay_under(self, cover: Callable[[Sight], Mask]) -> bool:
-        sights = self._before_it_showed
-        return bool(sights) and all(self.mark.cut(cover(each), each, 0.5).mean() > 0.2 for each in sights)
+    def _is_under(self, cover: Mask, sight: Sight) -> bool:
+        return bool(self.mark.cut(cover, sight, 0.5).mean() > 0.2)
 
-    @property
-    def _before_it_showed(self) -> list[Sight]:
-        before = [each for each in self._sights if each.t < self.showed_at - A_MOMENT / 2]
-        return before[-max(1, sum(self.showed_at - each.t < _COVERING for each in before)) :]
+    def _leading_up_to(self, t: float) -> list[Sight]:
+        """One frame at least."""
+        before = [each for each in self._sights if each.t < t - A_MOMENT / 2]
+        return before[-max(1, sum(t - each.t < _COVERING for each in before)) :]
 
     def _sight_at(self, t: float) -> list[Sight]:
         return [each for each in self._sights if each.t <= t][-1:]

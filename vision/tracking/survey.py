@@ -12,13 +12,14 @@ from vision.reading.reading import Doubt, FoundDie, Reading, Reason, Sides
 from vision.tracking.account import account_for
 from vision.tracking.clearing import SOFT, is_in_focus, only_cleared, softness
 from vision.tracking.flight import seen_rolling
+from vision.tracking.hindsight import Hindsight
 from vision.tracking.landing import Kind
 from vision.tracking.mark import SAME, Mark, discs
 from vision.tracking.masks import Mask, area, grown, pieces, shrunk
 from vision.tracking.outline import Outline
 from vision.tracking.pairs import IDENTICAL, UNMOVED, same_face
 from vision.tracking.sight import Sight
-from vision.tracking.story import Hindsight, Story
+from vision.tracking.story import Story
 
 Read = Callable[..., Reading]
 """Like `SharedReader.read`. If only d6 are expected, it is given just the picture and the die size."""

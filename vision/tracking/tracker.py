@@ -11,6 +11,7 @@ from vision.tracking.clearing import SOFT
 from vision.tracking.expected import ANYTHING, Expected
 from vision.tracking.floor import without_the_tray
 from vision.tracking.glimpse import Glimpse
+from vision.tracking.hindsight import Hindsight
 from vision.tracking.landing import Kind, Landing
 from vision.tracking.mark import Mark
 from vision.tracking.masks import area, grown
@@ -19,7 +20,7 @@ from vision.tracking.pairs import IN_PLACE
 from vision.tracking.rest import LOOKS, STEADY, Rest
 from vision.tracking.shadows import unshadowed
 from vision.tracking.sight import Sight
-from vision.tracking.story import TOUCH, Hindsight
+from vision.tracking.story import TOUCH
 from vision.tracking.survey import Noted, Read, Survey, take_survey
 from vision.tracking.trail import Trail
 from vision.tracking.viewpoint import Viewpoint

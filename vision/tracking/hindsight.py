@@ -1,0 +1,64 @@
+"""The frames before a reading, seen from it: once the dice are read, their size and places are known."""
+
+from dataclasses import replace
+from functools import cache, partial
+
+import cv2
+
+from vision.reading.reading import Reading
+from vision.tracking.difference import Difference
+from vision.tracking.mark import Mark, discs
+from vision.tracking.masks import Mask, area, grown, pieces, shrunk, where
+from vision.tracking.sight import Sight
+from vision.tracking.trail import ARM, HUGE, Trail
+
+
+class Hindsight:
+    """The trail, seen from a frame that has been read. What has stopped moving by then was no hand."""
+
+    def __init__(self, trail: Trail, sight: Sight, reading: Reading, edge: float) -> None:
+        self.marks = [Mark.of(die.x, die.y, die.edge, sight) for die in reading.dice]
+        self.edge, self.dice = edge, discs(self.marks, sight, 0.8)
+        self.change = Difference(sight, trail.sights[0])
+        hand, solid = self.change.reaching_in(ARM * edge, but=self.dice)
+        if _hand_is_huge(sight):
+            hand, solid = sight.hand, True
+        self.sight = replace(sight, hand=hand, solid=solid, fresh=self.change.fresh & (1 - hand * solid))
+        self.sights = [each for each in trail.sights if each.t < sight.t] + [self.sight]
+        self.against = cache(partial(Difference, then=self.sight))
+        self.from_the_rim = cache(self._from_the_rim)
+        self.passing_specks = cache(self._passing_specks)
+        self.beside = where(trail.map.beside > edge)
+        self.is_relit = sight.is_relit(trail.sights[0])
+        self._hands: dict[tuple[Sight, float], tuple[Mask, bool]] = {}
+
+    def hand_in(self, sight: Sight, thickness: float = ARM) -> tuple[Mask, bool]:
+        """Where the hand was, and whether it is solid: if not, it may be the dice's own shadows."""
+        if sight is self.sight or _hand_is_huge(sight):
+            return sight.hand, sight.solid
+        if (sight, thickness) not in self._hands:
+            change = self.against(sight)
+            hand, solid = change.reaching_in(thickness * self.edge, but=1 - sight.changed)
+            if not solid and shrunk(sight.hand & change.changed, 0.5 * self.edge).any():
+                hand, solid = sight.hand & change.changed, sight.solid  # its fingers still show, unnoticed
+            if sight.solid and self.sight.solid:  # it is still there
+                hand, solid = hand * solid | sight.hand & grown(self.sight.hand, self.edge), True
+            self._hands[sight, thickness] = hand, solid
+        return self._hands[sight, thickness]
+
+    def _from_the_rim(self, sight: Sight) -> Mask:
+        """All that reaches in, grown by an edge, since of some fingers only the shading shows."""
+        change = self.against(sight)
+        passing = grown(sight.changed & (change.changed | self.sight.hand), self.edge)
+        reaching = (piece for piece, _ in pieces(passing, 5 * self.edge**2) if (piece & change.rim).any())
+        return sum(reaching, passing * 0)
+
+    def _passing_specks(self, sight: Sight) -> float:
+        """The most on any patch of a die's size, of those that are there neither before nor after."""
+        passing = cv2.min(Difference(sight, self.sights[0]).new_specks, self.against(sight).new_specks)
+        palm = grown(shrunk(grown(sight.hand, 2), 2 + 0.9 * self.edge), 0.8 * self.edge)  # with its creases
+        return float(cv2.boxFilter(passing * (1 - palm), cv2.CV_32F, (round(self.edge),) * 2).max())
+
+
+def _hand_is_huge(sight: Sight) -> bool:
+    return sight.solid and area(sight.hand) > HUGE * sight.hand.size
