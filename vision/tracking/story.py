@@ -100,9 +100,12 @@ class Story:
         return any(self._likeness(each) >= SAME for each in self._sight_at(t))
 
     def showed_by(self, t: float) -> Sight | None:
-        """The first frame shortly before then in which it has come, and lies as it does now."""
-        recent = [each for each in self._sights if t - FLIGHT < each.t <= t]
-        come = (each for each in recent if self.mark.cut(each.changed, each, 0.3).any())
+        """The first frame shortly before then that has it as it lies now.
+
+        Its place must have changed a frame earlier too, or this may be another die that flies past.
+        """
+        recent = (pair for pair in pairwise(self._sights) if t - FLIGHT < pair[1].t <= t)
+        come = (pair[1] for pair in recent if all(self.mark.cut(s.changed, s, 0.3).any() for s in pair))
         return next((each for each in come if self._likeness(each) >= SAME), None)
 
     @cached_property
