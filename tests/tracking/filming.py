@@ -80,6 +80,13 @@ def on_felt(colour, fps=15, lens=None, **stage):
     return filming
 
 
+def with_a_die_thrown(face, at, floor=(30, 40, 110), style=RED, **stage):
+    filming = on_felt(floor, **stage)
+    filming.play.throw([die := filming.play.die(face, at, style)])
+    filming.film(0.8)
+    return filming, die
+
+
 class Evening(Filming):
     def __init__(self, table, signals, fps):
         super().__init__(fps, on_throw=table.see)

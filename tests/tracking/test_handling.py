@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from benchmarks.bench_play import played
-from tests.tracking.filming import Filming, on_felt
+from tests.tracking.filming import Filming, on_felt, with_a_die_thrown
 from vision.reading.reader import Reader
 from vision.render.backdrop import felt
 from vision.simulation.acts import ACTS
@@ -21,13 +21,6 @@ def counted(filming):
     return [sorted(die.face for die in each.dice) for each in sure]
 
 
-def with_a_die_thrown(face, at, floor=GREEN, **how):
-    filming = on_felt(floor, **how)
-    filming.play.throw([die := filming.play.die(face, at, RED)])
-    filming.film(0.8)
-    return filming, die
-
-
 @pytest.mark.parametrize(("floor", "seconds"), [(GREEN, 0.4), (GREEN, 1.1), (WOOD, 0.9)])
 def test_a_die_that_is_brushed_aside_and_rolls_to_another_face_is_only_offered(floor, seconds):
     filming, die = with_a_die_thrown(6, (380, 330), floor)
@@ -38,7 +31,7 @@ def test_a_die_that_is_brushed_aside_and_rolls_to_another_face_is_only_offered(f
 
 
 def test_a_die_that_is_brushed_aside_is_no_part_of_the_throw_that_follows():
-    filming, die = with_a_die_thrown(6, (380, 330))
+    filming, die = with_a_die_thrown(6, (380, 330), GREEN)
     play = filming.play
     play.brush(die, play.die(3, (100, 80), RED), 0.5)
     play.throw([play.die(2, (330, 100), RED), play.die(5, (500, 180), RED)])
@@ -61,7 +54,7 @@ def test_a_die_that_is_pushed_as_a_television_changes_its_colour_is_no_throw():
 
 
 def test_a_hand_that_knocks_a_die_far_as_it_throws_raises_a_question():
-    filming, die = with_a_die_thrown(6, (300, 440))
+    filming, die = with_a_die_thrown(6, (300, 440), GREEN)
     play = filming.play
     play.throw([play.die(2, (480, 100), RED)], knocks=(die, play.die(3, (120, 300), RED)), hit=0.05)
     filming.film(1)

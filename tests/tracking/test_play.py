@@ -7,7 +7,7 @@ import cv2
 import pytest
 
 from benchmarks.bench_play import played
-from tests.tracking.filming import Filming, on_felt
+from tests.tracking.filming import Filming, on_felt, with_a_die_thrown
 from vision.reading.reader import Reader
 from vision.render.shapes import turned
 from vision.render.style import plain_style
@@ -16,13 +16,6 @@ from vision.simulation.hand import DrawnHand
 from vision.simulation.script import RED, WHITE
 
 BLACK = plain_style((30, 30, 34), (240, 240, 240))
-
-
-def with_a_six_thrown_at(place, floor=(30, 40, 110), style=RED, **stage):
-    filming = on_felt(floor, **stage)
-    filming.play.throw([die := filming.play.die(6, place, style)])
-    filming.film(0.8)
-    return filming, die
 
 
 THEIR_ACTS = list(ACTS)[:16]  # a seed draws from these, so later ones leave these trays as they are
@@ -47,7 +40,7 @@ def test_random_play_is_never_wrong_unasked(seed):
 
 @pytest.mark.parametrize("seconds", [0.3, 1.2])
 def test_a_die_that_a_finger_pushes_to_the_rim_is_no_throw(seconds):
-    filming, die = with_a_six_thrown_at((200, 150))
+    filming, die = with_a_die_thrown(6, (200, 150))
     filming.play.slide(die, (420, 400), seconds)
     filming.play.withdraw()
     filming.film(1)
@@ -55,7 +48,7 @@ def test_a_die_that_a_finger_pushes_to_the_rim_is_no_throw(seconds):
 
 
 def test_a_die_that_is_pushed_out_of_the_way_is_no_part_of_the_next_throw():
-    filming, die = with_a_six_thrown_at((200, 150))
+    filming, die = with_a_die_thrown(6, (200, 150))
     filming.play.slide(die, (560, 400))
     filming.play.throw([filming.play.die(2, (150, 120), RED), filming.play.die(3, (330, 100), RED)])
     filming.film(1)
@@ -63,7 +56,7 @@ def test_a_die_that_is_pushed_out_of_the_way_is_no_part_of_the_next_throw():
 
 
 def test_a_die_that_is_flicked_across_the_tray_is_no_throw():
-    filming, die = with_a_six_thrown_at((380, 330))
+    filming, die = with_a_die_thrown(6, (380, 330))
     filming.play.flick(die, (100, 80))
     filming.play.withdraw()
     filming.film(1)
@@ -82,7 +75,7 @@ def test_a_die_that_was_set_down_is_doubted_though_a_throw_flies_over_it():
 
 
 def test_a_die_that_is_picked_up_and_thrown_again_counts_with_the_same_face():
-    filming, die = with_a_six_thrown_at((200, 150))
+    filming, die = with_a_die_thrown(6, (200, 150))
     filming.take_out([die])
     filming.play.throw([filming.play.die(6, (420, 200), RED)])
     filming.film(1)
@@ -90,7 +83,7 @@ def test_a_die_that_is_picked_up_and_thrown_again_counts_with_the_same_face():
 
 
 def test_a_die_that_is_tipped_over_as_the_hand_passes_is_a_question():
-    filming, die = with_a_six_thrown_at((280, 380), style=WHITE)
+    filming, die = with_a_die_thrown(6, (280, 380), style=WHITE)
     tipped = filming.play.die(5, (280, 327))
     filming.play.throw(filming.play.dice([2, 2, 2, 2, 2, 3], beside=[tipped]), knocks=(die, tipped))
     filming.film(1)
@@ -99,7 +92,7 @@ def test_a_die_that_is_tipped_over_as_the_hand_passes_is_a_question():
 
 
 def test_an_earlier_die_that_fingertips_half_hide_does_not_join_the_throw():
-    filming, _ = with_a_six_thrown_at((400, 400), (35, 35, 38))
+    filming, _ = with_a_die_thrown(6, (400, 400), (35, 35, 38))
     filming.play.throw([filming.play.die(3, (150, 120), RED)], stays=DrawnHand(400, 555))
     filming.play.wait(1)
     filming.play.withdraw()
@@ -108,7 +101,7 @@ def test_an_earlier_die_that_fingertips_half_hide_does_not_join_the_throw():
 
 
 def test_a_pale_hand_on_a_grey_floor_may_throw_the_same_face_to_nearly_the_same_place():
-    filming, die = with_a_six_thrown_at((200, 250), (215, 212, 205), skin=(235, 195, 175))
+    filming, die = with_a_die_thrown(6, (200, 250), (215, 212, 205), skin=(235, 195, 175))
     filming.play.pick_up([die])
     filming.play.throw([filming.play.die(6, (240, 230), RED)])
     filming.film(1)
@@ -168,7 +161,7 @@ def test_a_die_thrown_again_to_near_its_old_place_has_not_merely_tipped_over():
     [
         pytest.param(9126, id="three looks find a straggler in three places"),
         pytest.param(9017, id="a die rolls half under fingers that pass for a shadow"),
-        pytest.param(8083, id="an early look sees a die set down"),
+        pytest.param(8083, id="a die is set down just before a throw"),
         pytest.param(8054, id="a die is under the hand until the others leave it"),
         pytest.param(9179, id="a hand uncovers a die while the backdrop holds its fingertips"),
         pytest.param(10023, id="the throw flies over a die that was pushed"),

@@ -8,7 +8,7 @@ import numpy as np
 
 from vision.reading.reading import Picture
 from vision.tracking.masks import Mask, area, grown, pieces, shrunk, where
-from vision.tracking.sight import LINEAR, Sight, specks, strongest
+from vision.tracking.sight import LINEAR, Sight, specks_of, strongest
 
 STEP = 11  # the least difference in level that counts
 FAINT = 20  # levels of 255. Heavy compression flips whole blocks by less, and a rolling die changes more
@@ -46,7 +46,7 @@ class Difference:
 
     @property
     def new_specks(self) -> Picture:
-        return cv2.subtract(specks(self._now.levels), grown(specks(self._then), 1))
+        return cv2.subtract(self._now.specks, grown(specks_of(self._then), 1))
 
     def patterned(self, radius: float) -> Mask:
         """Patches of that radius, full of new detail. A shadow adds some only along its edge."""

@@ -12,7 +12,7 @@ from vision.tracking.glide import glided
 from vision.tracking.mark import Mark, floor_round
 from vision.tracking.masks import area, grown
 from vision.tracking.pairs import IN_HAND, faces_match
-from vision.tracking.sight import Sight, specks
+from vision.tracking.sight import Sight
 from vision.tracking.story import A_MOMENT, TOUCH, Story
 
 WELL_CLEAR = 2  # edges: a die that stops this far from any hand wasn't pushed there
@@ -30,8 +30,9 @@ def seen_thrown(dice: Sequence[Story], free: Sequence[Story], flown: Story | Non
 
 def flew_in(die: Story, dice: Sequence[Story]) -> bool:
     """Whether no hand can have left it there. One that the others flew over only seems to come with them."""
-    is_clear = die.arrival.clearance >= WELL_CLEAR and not (die.was_flown_over or die.may_have_been_covered)
-    return die.in_backdrop and is_clear and _lay_open(die, dice)
+    if not die.in_backdrop or die.arrival.clearance < WELL_CLEAR:
+        return False
+    return not (die.was_flown_over or die.may_have_been_covered) and _lay_open(die, dice)
 
 
 def moved_there(old: Story, die: Story) -> float | None:
@@ -47,7 +48,7 @@ def moved_there(old: Story, die: Story) -> float | None:
 def _rolled_off(old: Story, die: Story) -> bool:
     """Whether marks like its own stayed in sight as the other left. A hand hides what it picks up."""
     past = die.past
-    least = 0.25 * die.mark.cut(specks(past.sight.levels), past.sight, 0.5).mean()
+    least = 0.25 * die.mark.cut(past.sight.specks, past.sight, 0.5).mean()
     soon = [each for each in past.sights if A_MOMENT / 2 < each.t - old.departure.t < _PICKING_UP]
     return 2 * sum(past.passing_specks(each) > least for each in soon) >= len(soon) > 0
 

@@ -96,6 +96,10 @@ class Sight:
         return where(cv2.inRange(hsv, *_SKIN) > 0)
 
     @cached_property
+    def specks(self) -> Picture:
+        return specks_of(self.levels)
+
+    @cached_property
     def _grain(self) -> Picture:
         """The fine pattern alone, which looks the same in any light."""
         grey = cv2.cvtColor(self.levels, cv2.COLOR_BGR2GRAY)
@@ -112,7 +116,7 @@ def contrast_of(picture: Picture) -> Picture:
     return strongest(cv2.morphologyEx(picture, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
 
 
-def specks(levels: Picture) -> Picture:
+def specks_of(levels: Picture) -> Picture:
     """Such as pips and numerals. A hand has few, since its outline is none."""
     grey = cv2.cvtColor(levels, cv2.COLOR_BGR2GRAY)
     return cv2.absdiff(grey, cv2.medianBlur(grey, 5))
