@@ -15,8 +15,9 @@ from vision.render.style import plain_style
 from vision.simulation.acts import ACTS
 from vision.simulation.hand import SKIN
 from vision.simulation.nuisances import NUISANCES
+from vision.simulation.rolling import Rolling
 from vision.simulation.script import Script
-from vision.simulation.stage import Stage
+from vision.simulation.stage import Stage, walled
 from vision.tracking.expected import Expected
 from vision.tracking.landing import Landing
 from vision.tracking.survey import Read
@@ -58,13 +59,15 @@ def played(
     *,
     told: bool = False,
     kinds: tuple[Sides, ...] = ONLY_D6,
+    physics: bool = False,
 ) -> Iterator[tuple[str, str]]:
     """Each of eight acts at one tray, and its outcome. Each act is with one of the kinds."""
     rng, chance, bag = (np.random.default_rng(each) for each in (seed, [seed, 1], [seed, 2]))
     floor, skin = felt(rng, 640, 480, FLOORS[rng.integers(len(FLOORS))]), SKINS[rng.integers(len(SKINS))]
     of_the_game, edges = (ONLY_D6, (28, 52)) if kinds == ONLY_D6 else (EVERY_KIND, (40, 52))
-    stage = Stage(rng, edge=rng.uniform(*edges), floor=floor, skin=skin)
-    play, colours = Script(stage, rng.choice([10, 15, 15, 24])), COLOURS[rng.integers(len(COLOURS))]
+    stage = Stage(rng, edge=rng.uniform(*edges), floor=walled(rng, floor) if physics else floor, skin=skin)
+    play = (Rolling if physics else Script)(stage, rng.choice([10, 15, 15, 24]))
+    colours = COLOURS[rng.integers(len(COLOURS))]
     tracker, styles = Tracker(read), {sides: plain_style(*colours, sides=sides) for sides in kinds}
     play.wait(0.4)
     for _ in range(8):

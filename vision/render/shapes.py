@@ -145,3 +145,9 @@ def resting(face: int, turn: float = 0, shape: Shape = CUBE) -> Field:
     axes = [across, -down, outward] if len(shape.frames) == 4 else [across, down, -outward]
     rotation: Field = turned((0, 0, 1), turn) @ np.array(axes)
     return rotation
+
+
+def shown_by(rotation: Field, shape: Shape = CUBE) -> int:
+    """The face of a die that is so turned, or the nearest one if it leans."""
+    upwards = shape.normals @ rotation.T @ UP
+    return 1 + int(upwards.argmin() if len(shape.frames) == 4 else upwards.argmax())

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import pairwise
 
 from vision.render.scene import Placed
+from vision.render.shapes import shown_by
 from vision.render.style import Style
 from vision.simulation.hand import DrawnHand
 from vision.simulation.script import Point, Script
@@ -19,6 +20,10 @@ def _faces(play: Script, style: Style, count: int | None = None) -> list[int]:
     return [int(face) for face in rng.integers(1, sides + 1, count or rng.choice([1, 2, 3, 3, 5, 8]))]
 
 
+def _showing(dice: Sequence[Placed]) -> list[int]:
+    return [shown_by(die.rotation, die.style.shape) for die in dice]
+
+
 def _on_any_face(play: Script, style: Style, at: Point) -> Placed:
     return play.die(_faces(play, style, 1)[0], at, style)
 
@@ -29,9 +34,8 @@ def _free_place(play: Script) -> Point:
 
 
 def throw(play: Script, style: Style, count: int | None = None) -> list[int]:
-    faces = _faces(play, style, count)
-    play.throw(play.dice(faces, style), straggles=play.stage.rng.choice([0, 0, 0.3]))
-    return faces
+    dice = play.dice(_faces(play, style, count), style)
+    return _showing(play.throw(dice, straggles=play.stage.rng.choice([0, 0, 0.3])))
 
 
 def _pick_up(play: Script, dice: Sequence[Placed]) -> None:
@@ -62,9 +66,10 @@ def _throw_and_snatch(play: Script, style: Style) -> list[int]:
 def _throw_and_stay(play: Script, style: Style) -> list[int]:
     stage, faces = play.stage, _faces(play, style)
     x, edges = stage.rng.uniform((0.15, 1), (0.85, 3))
-    play.throw(play.dice(faces, style), stays=DrawnHand(x * stage.width, stage.height + edges * stage.edge))
+    hand = DrawnHand(x * stage.width, stage.height + edges * stage.edge)
+    thrown = play.throw(play.dice(faces, style), stays=hand)
     play.wait(stage.rng.uniform(0.6, 1.5))
-    return faces
+    return _showing(thrown)
 
 
 def _throw_and_knock(play: Script, style: Style) -> list[int]:
@@ -74,8 +79,8 @@ def _throw_and_knock(play: Script, style: Style) -> list[int]:
     to = here + cmath.rect(1.2 * stage.edge, cmath.phase(complex(stage.width, stage.height) / 2 - here))
     has_room = all(abs(to - complex(each.x, each.y)) > 1.6 * stage.edge for each in others)
     tipped = _on_any_face(play, die.style, (to.real, to.imag))
-    play.throw(play.dice(faces, style, beside=[tipped]), knocks=(die, tipped) if has_room else None)
-    return faces
+    dice = play.dice(faces, style, beside=[tipped])
+    return _showing(play.throw(dice, knocks=(die, tipped) if has_room else None))
 
 
 def _throw_after(play: Script, style: Style, act: Act) -> list[int]:

@@ -90,10 +90,11 @@ class Script:
         stays: DrawnHand | None = None,
         straggles: float = 0,
         hit: float = 0.35,
-    ) -> None:
+    ) -> list[Placed]:
         """The hand opens at the tray's edge and draws back, unless it goes on to where it `stays`.
 
         `knocks` is a lying die, before and after it is `hit`. The last die `straggles` that much longer.
+        Returns the dice as they come to lie.
         """
         stage, rng = self.stage, self.stage.rng
         hand = DrawnHand(stage.width * rng.uniform(0.3, 0.7), stage.height + stage.edge)
@@ -118,12 +119,13 @@ class Script:
         def act(t: float) -> Moment:
             lying = (before.lying if t < hit else others) + tuple(e.rest for e in tumbles if t >= e.ends)
             flying = tuple(each.at(t) for each in tumbles if each.begins <= t < each.ends)
-            leaving = hand.towards(gone, _eased(t / 0.45)) if t < 0.45 else stays
+            leaving = hand.towards(gone, eased(t / 0.45)) if t < 0.45 else stays
             return replace(before, lying=lying, flying=flying, hand=leaving)
 
         self._add(max(each.ends for each in tumbles), act)
         stayed_in = tuple(each.rest for each in tumbles if each.rest.y > 0)
         self.now = replace(before, lying=others + stayed_in, hand=stays)
+        return list(dice)
 
     def reach(self, to: DrawnHand, seconds: float | None = None, pushing: Sequence[Placed] = ()) -> None:
         """Move the hand, with what lies on it. The dice that it is pushing turn a little as they go."""
@@ -135,7 +137,7 @@ class Script:
         turns = self.stage.rng.uniform(-0.15, 0.15, len(pushing)) * way
 
         def act(t: float) -> Moment:
-            hand = start.towards(to, share := _eased(t / duration))
+            hand = start.towards(to, share := eased(t / duration))
             across, down = hand.x - start.x, hand.y - start.y
             shown = tuple(_shifted(die, across, down) for die in before.shown)
             pushed = (
@@ -214,7 +216,7 @@ class Script:
         ]
 
         def act(t: float) -> Moment:
-            share, shake = _eased(t / 0.15), 0.3 * self.stage.edge * (1 - t / 0.4)
+            share, shake = eased(t / 0.15), 0.3 * self.stage.edge * (1 - t / 0.4)
             lying = tuple(_shifted(die, *way * share, turn=turn * share) for die, way, turn in slides)
             return replace(before, lying=lying, jolt=(shake * math.sin(t * 45), shake * math.cos(t * 37)))
 
@@ -241,5 +243,5 @@ def _shifted(die: Placed, across: float, down: float, *, turn: float = 0) -> Pla
     return replace(die, x=die.x + across, y=die.y + down, rotation=turned((0, 0, 1), turn) @ die.rotation)
 
 
-def _eased(share: float) -> float:
+def eased(share: float) -> float:
     return (1 - math.cos(math.pi * min(share, 1))) / 2

@@ -56,7 +56,8 @@ class Stage:
         self.rng, self.edge = rng, edge
         self.width, self.height = size
         self._skin = skin
-        self._floor = _tray(rng, *size) if floor is None else floor
+        self.rim = _rim(self.width)
+        self._floor = walled(rng, felt(rng, *size)) if floor is None else floor
         self.view = View((self.width / 2, self.height / 2), focal=1.6 * self.width)
         self._light = Light()
         self._lying: tuple[Placed, ...] = ()
@@ -99,11 +100,16 @@ class Stage:
         return falloff
 
 
-def _tray(rng: Generator, width: int, height: int) -> Picture:
-    """Green felt in a wooden rim."""
-    rim, inside = round(width / 45), np.zeros((height, width), np.float32)
+def _rim(width: int) -> int:
+    return round(width / 45)
+
+
+def walled(rng: Generator, floor: Picture) -> Picture:
+    """The floor in a wooden rim."""
+    height, width = floor.shape[:2]
+    rim, inside = _rim(width), np.zeros((height, width), np.float32)
     inside[rim:-rim, rim:-rim] = 1
-    shaded = felt(rng, width, height) * (0.2 + 0.8 * cv2.GaussianBlur(inside, (0, 0), rim / 2))[..., None]
+    shaded = floor * (0.2 + 0.8 * cv2.GaussianBlur(inside, (0, 0), rim / 2))[..., None]
     wood = (1 + 0.1 * clouds(rng, (height, width), 3, stretch=12))[..., None] * (38, 62, 96)
     return np.where(inside[..., None], shaded, wood).astype(np.uint8)
 
