@@ -78,9 +78,8 @@ def played(
         play.wait(1)
         count = (len(faces) or int(chance.integers(1, 4))) if told else None
         expected = Expected(count, (sides,) if told and sides != 6 else of_the_game)
-        frames = (
-            (NUISANCES[nuisance](each, t, chance) if nuisance else each, t) for each, t in play.frames()
-        )
+        sent = ((NUISANCES[nuisance](each, t, chance) if nuisance else each, t) for each, t in play.frames())
+        frames = ((each, t) for each, t in sent if each is not None)
         yield act, judged(faces, [landing for frame in frames if (landing := tracker.see(*frame, expected))])
 
 
@@ -92,11 +91,15 @@ def played(
     "--told", is_flag=True, help="A call is open: for the dice that are thrown, or else for up to 3."
 )
 @click.option("--dice", default="d6", show_default=True, help="The kinds that are played with.")
-def main(trays: int, seed: int, nuisance: str | None, told: bool, dice: str) -> None:
+@click.option("--physics", is_flag=True, help="Thrown dice bounce, and strike each other, as rigid bodies.")
+def main(trays: int, seed: int, nuisance: str | None, told: bool, dice: str, physics: bool) -> None:
     cv2.setNumThreads(1)
     reader, outcomes = SharedReader(), defaultdict[str, Counter[str]](Counter)
     for tray in range(seed, seed + trays):
-        for act, outcome in played(tray, reader.read, nuisance=nuisance, told=told, kinds=kinds_named(dice)):
+        acts = played(
+            tray, reader.read, nuisance=nuisance, told=told, kinds=kinds_named(dice), physics=physics
+        )
+        for act, outcome in acts:
             outcomes[act][outcome] += 1
             if outcome in OUTCOMES[3:]:
                 print(f"seed {tray} {act}: {outcome}", flush=True)

@@ -433,7 +433,7 @@ def test_two_frames_a_second_cant_show_that_dice_were_thrown():
     filming.throw(2, 5)
     filming.film(2)
     assert filming.seen == [("thrown", [2, 5])]
-    assert {doubt.reason for doubt in filming.throws[0].reading.doubts} == {"placed"}
+    assert {doubt.reason for doubt in filming.throws[0].reading.doubts} == {"stalled"}
 
 
 def test_a_die_that_a_hand_hides_for_too_long_is_a_doubt_when_it_shows():

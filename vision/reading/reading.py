@@ -52,6 +52,7 @@ Reason = Literal[
     "other_kind",
     "too_small",
     "off_the_tray",
+    "stalled",
 ]
 
 EXPLANATIONS: dict[Reason, str] = {
@@ -69,6 +70,7 @@ EXPLANATIONS: dict[Reason, str] = {
     "other_kind": "it is another kind of die than was expected",
     "too_small": "it is too small in the picture to read",
     "off_the_tray": "it seems to lie beside the tray",
+    "stalled": "the camera's pictures stopped for a moment as it came",
 }
 
 

@@ -10,11 +10,12 @@ from numpy.random import Generator
 from vision.reading.reading import Picture
 from vision.simulation.hand import SKIN, DrawnHand, draw_hand
 
-Nuisance = Callable[[Picture, float, Generator], Picture]
-"""The picture at so many seconds, as the tracker gets it."""
+Nuisance = Callable[[Picture, float, Generator], Picture | None]
+"""The picture at so many seconds, as the tracker gets it, if it does."""
 
 _TABLE = 70, 100, 140
 _SCENE = 0.4  # seconds between a television's cuts
+_SPELL = 3.4  # seconds, in each of which the Wi-Fi fails once
 
 
 def black_bars(picture: Picture, _: float, __: Generator) -> Picture:
@@ -55,6 +56,12 @@ def damage(picture: Picture, t: float, rng: Generator) -> Picture:
     return picture
 
 
+def dropouts(picture: Picture, t: float, _: Generator) -> Picture | None:
+    """A quarter of the frames are lost, for 0.3 to 1.4 s at a time."""
+    begins, lasts = np.random.default_rng(int(t / _SPELL)).uniform((0.3, 0.3), (2, 1.4))
+    return None if 0 < t % _SPELL - begins < lasts else picture
+
+
 NUISANCES: dict[str, Nuisance] = {
-    each.__name__: each for each in (black_bars, neighbour, television, gloom, damage)
+    each.__name__: each for each in (black_bars, neighbour, television, gloom, damage, dropouts)
 }

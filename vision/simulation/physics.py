@@ -41,7 +41,8 @@ class Way:
     def __init__(self, die: Placed, poses: NDArray[Any], stage: Stage) -> None:
         self._die, self._poses, self._stage = die, poses, stage
         left, away = (np.flatnonzero(np.abs(poses - poses[at]).max(1) > _STILL) for at in (0, -1))
-        self.begins, self.ends = (left[0] * _SAMPLE, away[-1] * _SAMPLE) if left.size and away.size else (0, 0)
+        samples = (left[0], away[-1]) if left.size and away.size else (0, 0)
+        self.begins, self.ends = (float(each * _SAMPLE) for each in samples)
         self.start, self.rest = die, self._placed(-1) if self.ends else die
 
     def at(self, t: float) -> Flying:

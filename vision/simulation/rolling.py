@@ -58,7 +58,9 @@ class Rolling(Script):
         for at, die in enumerate(dice):
             place = start + _PACKED * edge * complex(at % 2 - 0.5, -(at // 2 % 2))
             rotation = turned(rng.normal(size=3), rng.uniform(0, math.pi)) @ die.rotation
-            held = replace(die, x=place.real, y=place.imag, rotation=rotation, lift=height + at // 4 * _PACKED)
+            held = replace(
+                die, x=place.real, y=place.imag, rotation=rotation, lift=height + at // 4 * _PACKED
+            )
             way = cmath.rect(pace * rng.uniform(0.8, 1.2), cmath.phase(aim - start) + rng.normal(0, 0.2))
             released.append(Release(held, (way.real, way.imag, 0), tuple(rng.normal(0, 15, 3))))
         return released

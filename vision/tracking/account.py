@@ -58,7 +58,8 @@ def account_for(
     if not account.new:
         return account
     nudged = account.pair_off(pairs.shifted)
-    _pair_off_knocked(account)
+    again = len(earlier) if len(account.gone) == len(earlier) else None  # all may have been thrown again
+    _pair_off_knocked(account, past.sight.expected.count or again)
     handled = [a for a in account.gone if not a.struck]
     if not any(_tumbled(b, handled) for b in account.new) or only_cleared(past):
         return _by_hand(account, [b for _, b in nudged])
@@ -69,7 +70,12 @@ def account_for(
     flown = next((b for b in free if flew_in(b, account.new)), None)
     t, early = _first_to_land(account.new, free, flown, exactly=bool(pushed or nudged))
     early += [b for b in pushed if any(pairs.too_soon(a, b) and not a.unseen for a in account.gone)]
-    late += [b for a, b in nudged if not a.struck and b.arrival.t > t - A_THROW / 2]
+    for a, b in ((a, b) for a, b in nudged if b.arrival.t > t - A_THROW / 2):
+        if not (a.struck or pairs.too_soon(a, b) or (pairs.tipped(a, b) and not account.gone)):
+            late.append(b)
+        elif pairs.may_have_swapped(a, b):
+            rivals = (each for each in account.new if pairs.tipped(a, each))
+            account.doubts |= {each: "knocked" for each in rivals if not pairs.faces_match(each, b)}
     _sort_out_the_touched(account, early, late, pushed, t, past.sight.expected.count)
     plain = [b for b in account.new if b in clear]
     if not seen_thrown(account.new, free, flown) or in_an_old_pattern(old, plain):
@@ -93,13 +99,16 @@ def _take_out_the_unmoved(account: Account, vanished: Sequence[Story]) -> list[S
     account.new = [b for b in account.new if b not in unread + back]
     account.gone = [a for a in account.gone if all(apart(a, b) > IN_PLACE for b in back)]
     # The camera may only just have turned to a die, and one may fall just as another lay.
-    return [b for b in unread if not b.in_backdrop] + (back if len(back) == 1 and back[0].bare_at else [])
+    fell = len(back) == 1 and back[0].bare_at and (account.gone or vanished)
+    return [b for b in unread if not b.in_backdrop] + (back if fell else [])
 
 
-def _pair_off_knocked(account: Account) -> None:
+def _pair_off_knocked(account: Account, likely: int | None) -> None:
+    """`likely` is a number of new dice that needs no knock to explain it."""
     gone = [a for a in account.gone if not a.unclear]
     struck = [a for a in gone if a.struck or any(pairs.tipped(a, b) for b in account.new)]
-    struck = struck if len(account.new) > len(struck) else [a for a in gone if a.struck]
+    if len(account.new) <= len(struck) or len(account.new) == likely:
+        struck = [a for a in gone if a.struck]
     for a, b in product(struck, account.new):
         # No knock leaves a die on its spot: it was taken away and thrown again, or another lies on it.
         if apart(a, b) <= IN_PLACE and (b.was_away if pairs.faces_match(a, b) else not a.was_away):
@@ -113,7 +122,7 @@ def _pair_off_knocked(account: Account) -> None:
         alike = [] if a.unseen else [b for b in account.new if pairs.alike(a, b)]
         if suspects := [b for b in alike if b.arrival.t >= a.departure.t]:
             account.gone.remove(a)
-            account.new.remove(min(suspects, key=lambda b: apart(a, b)))
+            account.new.remove(min(suspects, key=lambda b: apart(a, b) - pairs.faces_match(a, b) / 2))
             matters = not a.struck or len({b.die.face for b in suspects}) > 1
             account.doubts |= {b: "knocked" for b in suspects if matters}
         elif not a.shows:  # a coloured light may have changed its looks, or pass for a cover

@@ -13,6 +13,7 @@ NUDGE = 1.5  # a hand that moves a die no further, face unchanged, has only nudg
 TIP = 2.2  # a die that tips over goes no further
 JOLT = 4  # nor does one that slides when the table is bumped
 IDENTICAL = 0.95  # so like its earlier self that another face is only the reader's wavering
+_JOGGED, _KNOCKED = 0.3, 0.65  # seconds for which a die that is struck slides on, and rolls on
 IN_HAND = 0.75  # seconds: a die that is picked up and thrown takes longer to land
 
 
@@ -58,14 +59,23 @@ def shifted(a: Story, b: Story) -> bool:
         return False
     if apart(a, b) <= UNMOVED:  # though its place seemed bare, as it does under a hand of the floor's colour
         return True
+    if apart(a, b) <= IN_PLACE:
+        return too_soon(a, b) or not (b.by_itself and b.was_away)
     if (a.struck and jolted(a, b)) or a.mark.resemblance(b.shown_in) >= SAME:
-        return apart(a, b) > IN_PLACE or not b.was_away
+        return True
     return not (b.by_itself and b.arrival.t - a.departure.t > 0.3)  # for a while it was in neither place
 
 
 def tipped(a: Story, b: Story) -> bool:
     """However near a hand was."""
-    return apart(a, b) <= TIP and alike(a, b) and too_soon(a, b)
+    if apart(a, b) > JOLT or not alike(a, b) or b.arrival.t < a.departure.t:
+        return False
+    return b.arrival.t - a.uncovered_at < _KNOCKED
+
+
+def may_have_swapped(a: Story, b: Story) -> bool:
+    """A thrown die may stop about where one lay that it struck. One that is only jogged stops sooner."""
+    return apart(a, b) > (IN_PLACE if b.arrival.t - a.uncovered_at < _JOGGED else IN_PLACE / 2)
 
 
 def too_soon(a: Story, b: Story) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, cached_property
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
 from vision.reading.doubts import SURE
@@ -13,6 +13,7 @@ from vision.tracking.masks import Mask, area
 from vision.tracking.sight import Sight
 
 TOUCH = 1.1  # in edges from a die's centre: a hand this near may be touching it
+_OVER = 0.3  # and this near, it hides most of it
 FINGER = 0.7  # edges thick
 A_MOMENT = 0.12  # seconds
 AWAY = A_MOMENT - 0.03  # between the first frame and the last of a real absence
@@ -178,6 +179,13 @@ class Story:
         little = 0.2 * area(self.past.sight.fresh)
         gone = [each for each in self._sights if each.t > self.departure.t and self._likeness(each) < OTHER]
         return sum(area(each.fresh) < little for each in gone) < 2
+
+    @cached_property
+    def uncovered_at(self) -> float:
+        """Until then an earlier die may have lain on, under the hand that hid it."""
+        later = [each for each in self._sights if each.t > self.departure.t]
+        hidden = takewhile(lambda each: self._clearance(each) <= _OVER, later)
+        return max((each.t for each in hidden), default=self.departure.t)
 
     def _clearance(self, sight: Sight) -> float:
         return self.mark.clearance(self.past.hand_in(sight)[0], sight)

@@ -6,7 +6,7 @@ from functools import partial
 from statistics import median
 
 from vision.reading.doubts import SURE
-from vision.reading.reading import MAX_DICE, ONLY_D6, Picture, Reading, Sides
+from vision.reading.reading import MAX_DICE, ONLY_D6, Picture, Reading, Reason, Sides
 from vision.tracking.clearing import SOFT
 from vision.tracking.expected import ANYTHING, Expected
 from vision.tracking.floor import without_the_tray
@@ -14,7 +14,7 @@ from vision.tracking.glimpse import Glimpse
 from vision.tracking.hindsight import Hindsight
 from vision.tracking.landing import Kind, Landing
 from vision.tracking.mark import Mark
-from vision.tracking.masks import area, grown
+from vision.tracking.masks import area, grown, pieces
 from vision.tracking.outline import Outline
 from vision.tracking.pairs import IN_PLACE
 from vision.tracking.rest import LOOKS, STEADY, Rest
@@ -147,9 +147,11 @@ class Tracker:
         if rest.best.kind == "thrown" and not rest.complete and trail.may_have_straggled(then.t):
             return True
         left_or_stopped = not now.hand.any() or then.t < trail.stirred_at < now.t - GRACE
-        uncovered = now.fresh & (1 - grown(then.fresh, 3)) & grown(then.hand | now.hand, 6)
+        shown = now.fresh & (1 - grown(then.fresh, 3))
+        uncovered = shown & grown(then.hand | now.hand, 6)
         was_in_the_way = then.hand.any() and rest.best.kind != "thrown" and left_or_stopped
-        return bool(was_in_the_way) or area(uncovered) > max(6, 0.2 * self._edge**2)
+        is_more = area(uncovered) > max(6, 0.2 * self._edge**2) or any(pieces(shown, 0.4 * self._edge**2))
+        return bool(was_in_the_way) or is_more
 
     def _judge(self, trail: Trail) -> Landing | None:
         rest, t = self._rest, trail.now.t
@@ -220,7 +222,8 @@ class Tracker:
         late = last and (kind == "moved" or trail.rolled_at <= last.best.sight.t) and last.hid(best.new)
         kind = "thrown" if late else kind
         cocked = partial(self._camera.cocked, outline=self.outline)
-        landing = rest.landing(trail.now.t, kind, cocked, "placed" if late or trail.jerky else None)
+        stalled: Reason | None = "stalled" if trail.stalled_before(rest.since) else None
+        landing = rest.landing(trail.now.t, kind, cocked, "placed" if late else stalled)
         if kind == "thrown" and best.new and landing.reading.sure:
             self._sizes.append(median(each.die.edge for each in best.new))
             self._vanished.clear()

@@ -19,7 +19,8 @@ from vision.tracking.sight import Sight
 SOON = 0.06  # of stillness before the dice are read
 HOLD = 0.19  # before they count: shorter than players leave them
 LONGEST_HOLD = 0.7
-JERKY = 0.35  # between frames: a hand can come and go unseen
+JERKY, DOZING = 0.35, 0.85  # between frames, and over a still tray: a hand can come and go unseen
+CATCHING_UP = 1.5  # after such a gap, in which dice may land that it hid the start of
 VISIT = 3.0  # for which a change that brings no dice may be a hand
 ARM = 2.0  # edges of a die: no die is so thick, and any hand is thicker
 HUGE = 0.4  # of the picture: a hand that has grown so large is told by its colour alone
@@ -40,7 +41,7 @@ class Trail:
         self._entering = self.now.changed  # what last stirred at the rim
         self.map = TrayMap(self.now, outline, edge)
         self._gaps: deque[float] = deque([0.0] * 3, maxlen=3)  # between pictures of rolling dice
-        self._steps: deque[float] = deque([0.0], maxlen=3)  # before the last frames that differed
+        self._stalls: deque[tuple[float, float]] = deque(maxlen=8)  # the frames on either side of each
 
     @property
     def soon(self) -> float:
@@ -52,15 +53,15 @@ class Trail:
         return min(max(HOLD, 2 * self.soon), LONGEST_HOLD)
 
     @property
-    def jerky(self) -> bool:
-        return median(self._steps) > JERKY
-
-    @property
     def at_rest(self) -> bool:
         """A slow throw has slow stragglers. What stirs at the rim may be a die coming in, or only fingers."""
         hold = min(max(self.hold, (self.rolled_at - self.rolling_since - 0.7) / 4), LONGEST_HOLD)
         still = self.now.t - self.rolled_at
         return still >= hold and (self.now.t - self._entered_at >= hold or still >= 2 * hold)
+
+    def stalled_before(self, t: float) -> bool:
+        """Whether frames were lost or held up while dice that lay still by then were on their way."""
+        return any(start < t < end + CATCHING_UP for start, end in self._stalls)
 
     def may_have_straggled(self, since: float) -> bool:
         """Whether the rim has stirred since then, in the time that is left for a die to come in."""
@@ -75,8 +76,10 @@ class Trail:
         """Take a frame. `edge` is a die's likely edge, in pixels of the thumbnail."""
         if self.map.made_from != (self.sights[0], outline):
             self.map = TrayMap(self.sights[0], outline, edge)
+        is_still = self.now.t - max(self.rolled_at, self.stirred_at) > 1  # a browser then sends few frames
+        if glimpse.t - self.now.t > (DOZING if is_still else JERKY):
+            self._stalls.append((self.now.t, glimpse.t))
         if glimpse.differs_from(self.thumb):
-            self._steps.append(glimpse.t - self.now.t)
             sight = self._sight(glimpse, edge)
             self.thumb, self._differed_at = glimpse.thumb, glimpse.t
             if self.sights[-1].t < self.now.t:  # until a moment ago, all lay as it did
