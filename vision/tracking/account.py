@@ -83,6 +83,19 @@ def account_for(
     return account
 
 
+def doubts_about(set_down: Sequence[Story], thrown: Sequence[Story]) -> dict[Story, Reason]:
+    """Dice were read where a hand had left them. Once the throw has struck them, they seem a part of it."""
+    doubts: dict[Story, Reason] = {}
+    for a in (each for each in set_down if each.seen_at):
+        if jogged := [b for b in thrown if apart(a, b) <= IN_PLACE and pairs.faces_match(a, b)]:
+            others = [b.arrival.t for b in thrown if b not in jogged]
+            doubts |= {b: "placed" for b in jogged if others and a.seen_at[0] < min(others) - AHEAD}
+        elif a.lay_on_the_floor:
+            soon = (b for b in thrown if 0 <= b.arrival.t - a.seen_at[-1] < pairs.IN_HAND)
+            doubts |= {b: "knocked" for b in soon if pairs.alike(a, b)}
+    return doubts
+
+
 def _take_out_the_unmoved(account: Account, vanished: Sequence[Story]) -> list[Story]:
     """Returns those of them that may be new all the same, if others were thrown."""
     others_came = not all(b.as_before for b in account.new)

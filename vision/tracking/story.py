@@ -187,6 +187,17 @@ class Story:
         hidden = takewhile(lambda each: self._clearance(each) <= _OVER, later)
         return max((each.t for each in hidden), default=self.departure.t)
 
+    @cached_property
+    def seen_at(self) -> list[float]:
+        return [each.t for each in self._sights if self._likeness(each) >= SAME]
+
+    @property
+    def lay_on_the_floor(self) -> bool:
+        """And not on an open hand, nor in the air."""
+        shown = [each for each in self._sights if each.t in self.seen_at]
+        is_clear = any(self._clearance(each) > TOUCH for each in shown)
+        return is_clear and shown[-1].t - shown[0].t > A_MOMENT
+
     def _clearance(self, sight: Sight) -> float:
         return self.mark.clearance(self.past.hand_in(sight)[0], sight)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from vision.reading.leaning import cocked_among
 from vision.reading.reading import Doubt, FoundDie, Reading, Reason, Sides
-from vision.tracking.account import account_for
+from vision.tracking.account import account_for, doubts_about
 from vision.tracking.clearing import SOFT, is_in_focus, only_cleared, softness
 from vision.tracking.flight import seen_rolling
 from vision.tracking.hindsight import Hindsight
@@ -34,6 +34,9 @@ class Noted:
     mark: Mark
     doubt: Reason | None
     new: bool
+
+    def lies_as(self, other: "Noted") -> bool:
+        return self.mark.edges_to(other.mark) <= UNMOVED and same_face(self.die, other.die)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +64,10 @@ class Survey:
         return sum(not each.doubt for each in self.new)
 
     @property
+    def set_down(self) -> list[Noted]:
+        return [e for e in self.new if e.doubt == "placed" or (self.kind == "moved" and not e.doubt)]
+
+    @property
     def sure(self) -> bool:
         return not self.unread and all(not each.doubt and each.die.confidence >= PLAIN for each in self.new)
 
@@ -76,8 +83,7 @@ class Survey:
         return not self.kind and all(any(old.mark.edges_to(e) <= UNMOVED for old in known) for e in plain)
 
     def has_as_it_was(self, old: Noted) -> bool:
-        here = (each.die for each in self.dice if old.mark.edges_to(each.mark) <= UNMOVED)
-        return any(same_face(old.die, die) for die in here) and old.mark.resemblance(self.sight) >= IDENTICAL
+        return any(map(old.lies_as, self.dice)) and old.mark.resemblance(self.sight) >= IDENTICAL
 
     def lost_in(self, later: Sight) -> list[Mark]:
         """The new dice that have moved or been covered since. A doubtful one may be only bare floor."""
@@ -87,7 +93,12 @@ class Survey:
 
 
 def take_survey(
-    reading: Reading, past: Hindsight, known: Sequence[Noted], vanished: Sequence[Noted], outline: Outline
+    reading: Reading,
+    past: Hindsight,
+    known: Sequence[Noted],
+    vanished: Sequence[Noted],
+    set_down: Sequence[Noted],
+    outline: Outline,
 ) -> Survey:
     sight, hand = past.sight, past.sight.hand * past.sight.solid
     stories = [Story(die, mark, past) for die, mark in zip(reading.dice, past.marks, strict=True)]
@@ -99,7 +110,9 @@ def take_survey(
         return outline.beyond(*story.mark.place_in(sight), sight.levels) / story.mark.size
 
     present = [each for each in stories if not beyond(each)]
-    earlier, lost = ([Story(each.die, each.mark, past) for each in group] for group in (known, vanished))
+    earlier, lost, left = (
+        [Story(e.die, e.mark, past) for e in group] for group in (known, vanished, set_down)
+    )
     account = account_for(earlier, lost, present, past)
     doubts = {stories[doubt.die]: doubt.reason for doubt in reading.doubts if doubt.die is not None}
     new = [each for each in account.new if each not in doubts or each.came or each.was_away]
@@ -108,6 +121,8 @@ def take_survey(
         flat = [each.die for each in present if each not in doubts]
         clear = [s for s in new if doubts.get(s) == "stacked" and _lies_clear(s, present, known, flat)]
         doubts = {each: reason for each, reason in doubts.items() if each not in clear}
+    elif account.kind == "thrown":
+        doubts = doubts_about(left, new) | doubts
     outside = [each for each in stories if 0 < beyond(each) <= JUST_OUTSIDE and each.came and each.by_itself]
 
     faint = [thing(d.x, d.y, past.edge / sight.scale) for d in reading.doubts if d.reason == "maybe_a_die"]

@@ -50,6 +50,7 @@ class Tracker:
         self._reported: Rest | None = None  # None until the tray has once been accounted for
         self._known: list[Noted] = []
         self._vanished: deque[Noted] = deque(maxlen=2 * MAX_DICE)  # or half hidden, since the last sure throw
+        self._set_down: deque[Noted] = deque(maxlen=MAX_DICE)  # since the tray was last accounted for
         self._known_all = False  # whether dice of other kinds are among those known
         self._camera = Viewpoint()
         self._looked_at = -math.inf
@@ -86,6 +87,7 @@ class Tracker:
         """Count all that lies in the tray as new, however it came there."""
         trail, self._known = Trail(glimpse, self._edge, self.outline), []
         self._vanished.clear()
+        self._set_down.clear()
         self._trail, survey = trail, self._survey(trail, trail.now, None, glimpse.expected)
         return self._close(trail, Rest([survey], glimpse.expected, 0, 0, 0, survey.sight.hand), "asked")
 
@@ -191,7 +193,8 @@ class Tracker:
         if plain := [die.edge for die in reading.dice if die.confidence >= SURE or die.sides != 6]:
             self._edge = median(plain) * sight.scale
         past = Hindsight(trail, sight, reading, self._edge)
-        survey = take_survey(reading, past, self._known, self._vanished, self.outline)
+        survey = take_survey(reading, past, self._known, self._vanished, self._set_down, self.outline)
+        self._set_down += [e for e in survey.set_down if not any(map(e.lies_as, self._set_down))]
         if not (self._reported or self._known):
             self._known = [each for each in survey.dice if not each.new]
         return survey
@@ -215,6 +218,7 @@ class Tracker:
         self._vanished += (gone := [old for old in self._known if not best.has_as_it_was(old)])
         self._rest, self._reported, self._known = None, rest, best.dice + best.unseen
         self._known_all = rest.expected.sides != ONLY_D6
+        self._set_down.clear()
         trail.begin_at(best.sight, keeping_out=kind == "thrown" and best.sight.solid)
         if kind is None:
             return None
