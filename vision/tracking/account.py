@@ -70,6 +70,7 @@ def account_for(
     flown = next((b for b in free if flew_in(b, account.new)), None)
     t, early = _first_to_land(account.new, free, flown, exactly=bool(pushed or nudged))
     early += [b for b in pushed if any(pairs.too_soon(a, b) and not a.unseen for a in account.gone)]
+    early += [b for b in account.new if not b.by_itself and b.may_have_been_covered]
     for a, b in ((a, b) for a, b in nudged if b.arrival.t > t - A_THROW / 2):
         if not (a.struck or pairs.too_soon(a, b) or (pairs.tipped(a, b) and not account.gone)):
             late.append(b)
@@ -77,6 +78,9 @@ def account_for(
             rivals = (each for each in account.new if pairs.tipped(a, each))
             account.doubts |= {each: "knocked" for each in rivals if not pairs.faces_match(each, b)}
     _sort_out_the_touched(account, early, late, pushed, t, past.sight.expected.count)
+    for a, b in product(account.gone, account.new):  # fingers over an earlier die may change its face
+        if apart(a, b) <= IN_PLACE and a.unseen and not b.was_away:
+            account.doubts.setdefault(b, "no_plain_face")
     plain = [b for b in account.new if b in clear]
     if not seen_thrown(account.new, free, flown) or in_an_old_pattern(old, plain):
         account.doubts |= dict.fromkeys(account.new, "placed")

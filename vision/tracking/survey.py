@@ -65,7 +65,9 @@ class Survey:
 
     @property
     def set_down(self) -> list[Noted]:
-        return [e for e in self.new if e.doubt == "placed" or (self.kind == "moved" and not e.doubt)]
+        """The new dice, if none of them was plainly thrown."""
+        is_thrown = self.kind == "thrown" and self.plain
+        return [] if is_thrown else [each for each in self.new if each.doubt in (None, "placed")]
 
     @property
     def sure(self) -> bool:
