@@ -34,8 +34,9 @@ class Filming:
     def film(self, then_wait=REST):
         self.play.wait(then_wait)
         for picture, t in self.play.frames():
-            self.watcher.see(Frame(self._lens(picture, t), t))
-            self.watcher.catch_up()
+            if (picture := self._lens(picture, t)) is not None:
+                self.watcher.see(Frame(picture, t))
+                self.watcher.catch_up()
 
     def dice(self, *faces, red=None):
         white = self.play.dice(faces, WHITE)

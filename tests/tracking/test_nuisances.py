@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.bench_play import played
 from tests.tracking.filming import Filming, on_felt
 from vision.reading.reader import Reader
 from vision.simulation import nuisances
@@ -67,6 +68,29 @@ def test_a_damaged_frame_does_not_throw_a_die_again(damaged):
     begins = filming.play.ends + 0.3
     filming.film(1.2)
     assert filming.seen == [("thrown", [6])]
+
+
+def test_a_die_that_is_missing_from_the_damaged_frame_that_was_read_counts_all_the_same():
+    assert next(played(25020, Reader().read, nuisance="damage")) == ("throw", "right")
+
+
+@pytest.mark.parametrize(("lost", "reasons"), [(0.25, set()), (0.6, {"stalled"})])
+def test_a_throw_is_a_question_if_a_hand_could_come_and_go_between_two_frames(lost, reasons):
+    filming = on_felt((30, 40, 110), lens=lambda picture, t: None if 0.7 < t < 0.7 + lost else picture)
+    filming.play.throw([filming.play.die(6, (200, 150), RED)])
+    filming.film(1)
+    assert filming.seen == [("thrown", [6])]
+    assert {doubt.reason for doubt in filming.throws[0].new_dice.doubts} == reasons
+
+
+def test_a_browsers_few_frames_of_a_still_tray_are_no_stall():
+    filming = on_felt(
+        (30, 40, 110), lens=lambda picture, t: None if t < 3.3 and round(15 * t) % 8 else picture
+    )
+    filming.play.wait(3)
+    filming.play.throw([filming.play.die(6, (200, 150), RED)])
+    filming.film(1)
+    assert filming.seen == [("thrown", [6])] and filming.throws[0].reading.sure
 
 
 def test_a_die_that_is_tipped_over_as_the_light_changes_colour_is_a_question():

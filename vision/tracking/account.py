@@ -70,7 +70,7 @@ def account_for(
     flown = next((b for b in free if flew_in(b, account.new)), None)
     t, early = _first_to_land(account.new, free, flown, exactly=bool(pushed or nudged))
     early += [b for b in pushed if any(pairs.too_soon(a, b) and not a.unseen for a in account.gone)]
-    early += [b for b in account.new if not b.by_itself and b.may_have_been_covered]
+    early += [b for b in account.new if b.came_from_under_a_hand(by=t)]
     for a, b in ((a, b) for a, b in nudged if b.arrival.t > t - A_THROW / 2):
         if not (a.struck or pairs.too_soon(a, b) or (pairs.tipped(a, b) and not account.gone)):
             late.append(b)

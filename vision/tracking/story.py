@@ -129,6 +129,11 @@ class Story:
         covered = (self._is_under(s.flesh, s) and self._is_under(from_the_rim(s), s) for s in unsure)
         return bool(sights) and all(covered)
 
+    def came_from_under_a_hand(self, by: float) -> bool:
+        recent = (each for each in self.past.sights if each.solid and by - FLIGHT < each.t <= by)
+        was_near = any(self._is_under(each.hand, each) for each in recent) and not self.by_itself
+        return was_near and self.showed_at <= by and self.may_have_been_covered
+
     def _is_under(self, cover: Mask, sight: Sight) -> bool:
         return bool(self.mark.cut(cover, sight, 0.5).mean() > 0.2)
 

@@ -2,10 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-
-import numpy as np
 
 from vision.reading.leaning import cocked_among
 from vision.reading.reading import Doubt, FoundDie, Reading, Reason, Sides
@@ -15,16 +13,16 @@ from vision.tracking.flight import seen_rolling
 from vision.tracking.hindsight import Hindsight
 from vision.tracking.landing import Kind
 from vision.tracking.mark import SAME, Mark, discs
-from vision.tracking.masks import Mask, area, grown, pieces, shrunk
 from vision.tracking.outline import Outline
 from vision.tracking.pairs import IDENTICAL, UNMOVED, same_face
 from vision.tracking.sight import Sight
 from vision.tracking.story import Story
+from vision.tracking.strays import corners_in, strays_in
 
 Read = Callable[..., Reading]
 """Like `SharedReader.read`. If only d6 are expected, it is given just the picture and the die size."""
 
-JUST_OUTSIDE, LONGEST_SHADOW = 1.5, 6  # edges: beyond the outline, and from a die
+JUST_OUTSIDE = 1.5  # edges beyond the outline
 PLAIN = 0.93  # the chance of a face from which one frame is enough
 
 
@@ -128,7 +126,9 @@ def take_survey(
     outside = [each for each in stories if 0 < beyond(each) <= JUST_OUTSIDE and each.came and each.by_itself]
 
     faint = [thing(d.x, d.y, past.edge / sight.scale) for d in reading.doubts if d.reason == "maybe_a_die"]
-    strays = [thing(*each) for each in _strays(past, discs([each.mark for each in known], sight, 0.9))]
+    old = discs([each.mark for each in earlier if each.shows], sight, 0.9)
+    strays = [thing(*each) for each in strays_in(past, old)]
+    faint += [thing(*each) for each in corners_in(past, old, [each.die for each in new])]
     unread = [s for s in faint + strays if not beyond(s) and s.came and s.mark.clearance(hand, sight) > 0.5]
     beside = [s for s in new + unread if s.mark.cut(past.beside, past.sights[0], 0.4).mean() > 0.5]
     unread = [each for each in unread if each not in beside or seen_rolling(each)]  # or else fingers
@@ -157,25 +157,3 @@ def _lies_clear(
     diagonal = math.hypot(*story.shown_in.levels.shape[:2]) / story.shown_in.scale
     leans = story.die in cocked_among([*flat, story.die], diagonal)
     return story.die.confidence >= PLAIN and not (overlaps or covers or leans)
-
-
-def _strays(past: Hindsight, earlier: Mask) -> Iterator[tuple[float, float, float]]:
-    """The place and size in the picture of each thing like a die that has come, and wasn't read."""
-    change, sight, edge, dice = past.change, past.sight, past.edge, past.marks
-    free = 1 - (discs(dice, sight, 1.1) | earlier | grown(sight.hand * sight.solid, edge / 2))
-    if not (change.fresh & free).any():
-        return
-    # Near a die, what is only darker may be its shadow, unless it has a pattern of its own.
-    near, patterned = discs(dice, sight, LONGEST_SHADOW), change.patterned(max(4, edge / 2.5))
-    things = change.solid | np.where(near, patterned, change.sharp) & (1 - grown(sight.hand, 3))
-    things = shrunk(grown(things, 1), 1)
-    # Pips leave holes in a die. The rim of a tray that has shifted is no die with one large hole.
-    filled = (piece if area(piece) < free.size / 4 else piece & things for piece, _ in pieces(things, 12))
-    bodies = sum(filled, things * 0)
-    thinnest, least, most = (max(1, edge / 4), edge**2 / 2, 4 * edge**2) if dice else (2, 25, free.size / 12)
-    for piece, box in pieces(grown(shrunk(bodies & free, thinnest), thinnest), least):
-        size, own = area(piece), area(piece & change.fresh)
-        has_come = own > max(0.6 * area(piece & change.sharp), 0.15 * size) and not (piece & change.rim).any()
-        if has_come and 0.4 * max(piece[box].shape) ** 2 < size < most:
-            y, x = (np.argwhere(piece).mean(0) + 0.5) / sight.scale - 0.5
-            yield x, y, 0.8 * size**0.5 / sight.scale

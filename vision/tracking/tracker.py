@@ -152,8 +152,8 @@ class Tracker:
         shown = now.fresh & (1 - grown(then.fresh, 3))
         uncovered = shown & grown(then.hand | now.hand, 6)
         was_in_the_way = then.hand.any() and rest.best.kind != "thrown" and left_or_stopped
-        is_more = area(uncovered) > max(6, 0.2 * self._edge**2) or any(pieces(shown, 0.4 * self._edge**2))
-        return bool(was_in_the_way) or is_more
+        was_torn = trail.differed_at > then.t and any(pieces(shown, 0.4 * self._edge**2))  # by a stream
+        return bool(was_in_the_way) or was_torn or area(uncovered) > max(6, 0.2 * self._edge**2)
 
     def _judge(self, trail: Trail) -> Landing | None:
         rest, t = self._rest, trail.now.t

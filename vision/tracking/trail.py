@@ -37,7 +37,7 @@ class Trail:
         self.thumb = glimpse.thumb  # the last that differed from the one before
         self.altered = True  # more differs from the backdrop than the light, or it has yet to be read
         self._altered_at = self.rolled_at = self.stirred_at = self.rolling_since = glimpse.t
-        self._entered_at = self._differed_at = self.fidgeted_at = -math.inf
+        self._entered_at = self.differed_at = self.fidgeted_at = -math.inf
         self._entering = self.now.changed  # what last stirred at the rim
         self.map = TrayMap(self.now, outline, edge)
         self._gaps: deque[float] = deque([0.0] * 3, maxlen=3)  # between pictures of rolling dice
@@ -81,7 +81,7 @@ class Trail:
             self._stalls.append((self.now.t, glimpse.t))
         if glimpse.differs_from(self.thumb):
             sight = self._sight(glimpse, edge)
-            self.thumb, self._differed_at = glimpse.thumb, glimpse.t
+            self.thumb, self.differed_at = glimpse.thumb, glimpse.t
             if self.sights[-1].t < self.now.t:  # until a moment ago, all lay as it did
                 self.sights.append(replace(self.sights[-1], t=self.now.t, picture=None))
             self.sights.append(replace(sight, picture=None))
@@ -135,7 +135,7 @@ class Trail:
             elif not (piece & motion.rim).any() or area(piece) > 6 * edge**2:
                 gap, self.rolled_at = t - self.rolled_at, t
                 self.rolling_since = t if gap > 2 * self.hold else self.rolling_since
-                self._gaps += [gap] if gap == t - self._differed_at < LONGEST_HOLD else []
+                self._gaps += [gap] if gap == t - self.differed_at < LONGEST_HOLD else []
                 break
             self._entering, self._entered_at = piece | self._entering * (self._entered_at == t), t
         self._altered_at = self._altered_at if self.altered else t

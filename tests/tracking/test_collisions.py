@@ -1,0 +1,114 @@
+"""Thrown dice that strike others, or roll out of the picture."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from benchmarks.bench_play import played
+from tests.tracking.filming import on_felt, with_a_die_thrown
+from vision.reading.reader import Reader
+from vision.render.shapes import shown_by
+from vision.simulation.acts import ACTS
+from vision.simulation.hand import DrawnHand
+from vision.simulation.physics import Lining, Release, ways_of
+from vision.simulation.script import RED, WHITE, Script
+from vision.simulation.stage import Stage
+
+FELT = Lining(friction=0.6, damping=0.25)
+
+
+def doubts(throw):
+    dice = throw.new_dice
+    return {(doubt.reason, None if doubt.die is None else dice.dice[doubt.die].face) for doubt in dice.doubts}
+
+
+def test_by_physics_a_die_turns_back_at_the_wall_and_comes_to_lie_flat():
+    play = Script(Stage(np.random.default_rng(0)), 15)
+    held = replace(play.die(6, (500, 240)), lift=2)
+    [way] = ways_of([Release(held, speed=(40, 0, 0), spin=(3, 15, 5))], play.stage, FELT)
+    assert 0.2 < way.ends < 2
+    assert max(way.at(t).die.x for t in np.arange(0, way.ends, 0.01)) > way.rest.x + 10
+    assert way.rest.x < 640 - play.stage.rim and way.rest.lift < 0.05
+    assert np.abs(way.rest.rotation[2]).max() > 0.999
+
+
+def test_by_physics_a_die_moves_only_if_it_is_struck():
+    play = Script(Stage(np.random.default_rng(0)), 15)
+    thrown = Release(play.die(1, (250, 240)), speed=(30, 0, 0))
+    lying = [Release(play.die(5, at)) for at in ((330, 240), (100, 80))]
+    _, struck, left_alone = ways_of([thrown, *lying], play.stage, FELT)
+    assert struck.begins > 0 and struck.rest.x > 335
+    assert (left_alone.ends, left_alone.rest.x, shown_by(left_alone.rest.rotation, WHITE.shape)) == (
+        0,
+        100,
+        5,
+    )
+
+
+@pytest.mark.thorough
+def test_throws_that_are_left_to_physics_are_never_wrong_unasked():
+    outcomes = [outcome for _, outcome in played(2, Reader().read, ["sweep_and_throw"], physics=True)]
+    assert set(outcomes) <= {"right", "asked"} and outcomes.count("right") >= 5
+
+
+def test_a_thrown_die_that_stops_where_it_struck_one_of_its_face_is_a_question():
+    filming, die = with_a_die_thrown(4, (300, 200))
+    play = filming.play
+    play.throw([play.die(4, (310, 240), RED)], knocks=(die, play.die(2, (280, 110), RED)))
+    filming.film(1)
+    assert [{reason for reason, _ in doubts(throw)} for throw in filming.throws] == [set(), {"knocked"}]
+
+
+def test_a_die_that_lay_under_the_throwing_hand_and_is_then_tipped_over_is_not_counted():
+    filming, die = with_a_die_thrown(6, (320, 420))
+    play = filming.play
+    play.hover((320, 440), 0.5)
+    play.throw([play.die(2, (150, 120), RED)], knocks=(die, play.die(5, (350, 300), RED)), hit=0.2)
+    filming.film(1)
+    assert filming.seen[1:] == [("thrown", [2])]
+    assert doubts(filming.throws[1]) == {("knocked", 2)}
+
+
+@pytest.mark.parametrize(
+    ("face", "rest", "doubt"),
+    [(6, (205, 132), "placed"), (4, (150, 90), "knocked")],
+    ids=["jogged", "tipped"],
+)
+def test_a_die_that_was_set_down_is_doubted_though_the_throw_strikes_it(face, rest, doubt):
+    filming = on_felt((30, 92, 64))
+    play = filming.play
+    play.put_down(die := play.die(6, (200, 150)))
+    play.reach(DrawnHand(330, 430))
+    play.wait(0.3)
+    play.throw([play.die(2, (420, 120)), play.die(3, (290, 190))], knocks=(die, play.die(face, rest)))
+    filming.film(1)
+    [throw] = filming.throws
+    assert (doubt, face) in doubts(throw)
+
+
+@pytest.mark.parametrize("earlier", [False, True], ids=["on bare floor", "where a die lay"])
+def test_a_die_that_rolls_nearly_out_of_the_picture_is_a_question(earlier):
+    filming = on_felt((30, 40, 110))
+    play = filming.play
+    if earlier:
+        play.throw([die := play.die(1, (626, 200))])
+        filming.film(0.8)
+        filming.take_out([die])
+        filming.film(3.5)
+    play.throw([play.die(2, (150, 120)), play.die(6, (652, 200))])
+    filming.film(1)
+    assert filming.seen[-1] == ("thrown", [2])
+    assert doubts(filming.throws[-1]) == {("maybe_a_die", None)}
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(24015, id="a die is brushed to where the hand then throws from"),
+        pytest.param(24041, id="fingers change the face of an earlier die"),
+    ],
+)
+def test_no_earlier_die_joins_a_throw_unasked(seed):
+    assert {outcome for _, outcome in played(seed, Reader().read, list(ACTS)[:21])} == {"right", "asked"}

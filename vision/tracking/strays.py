@@ -1,0 +1,58 @@
+"""Things like dice that have come, and that the reader didn't find."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from vision.reading import colour
+from vision.reading.reading import FoundDie
+from vision.tracking.hindsight import Hindsight
+from vision.tracking.mark import discs
+from vision.tracking.masks import Mask, area, grown, pieces, shrunk
+
+Thing = tuple[float, float, float]
+"""Its place and size in the picture."""
+
+_LONGEST_SHADOW = 6  # edges from a die
+
+
+def strays_in(past: Hindsight, earlier: Mask) -> Iterator[Thing]:
+    change, sight, edge, dice = past.change, past.sight, past.edge, past.marks
+    if not (change.fresh & (free := _free(past, earlier))).any():
+        return
+    # Near a die, what is only darker may be its shadow, unless it has a pattern of its own.
+    near, patterned = discs(dice, sight, _LONGEST_SHADOW), change.patterned(max(4, edge / 2.5))
+    things = change.solid | np.where(near, patterned, change.sharp) & (1 - grown(sight.hand, 3))
+    things = shrunk(grown(things, 1), 1)
+    # Pips leave holes in a die. The rim of a tray that has shifted is no die with one large hole.
+    filled = (piece if area(piece) < free.size / 4 else piece & things for piece, _ in pieces(things, 12))
+    bodies = sum(filled, things * 0)
+    thinnest, least, most = (max(1, edge / 4), edge**2 / 2, 4 * edge**2) if dice else (2, 25, free.size / 12)
+    for piece, box in pieces(grown(shrunk(bodies & free, thinnest), thinnest), least):
+        size, own = area(piece), area(piece & change.fresh)
+        has_come = own > max(0.6 * area(piece & change.sharp), 0.15 * size) and not (piece & change.rim).any()
+        if has_come and 0.4 * max(piece[box].shape) ** 2 < size < most:
+            y, x = (np.argwhere(piece).mean(0) + 0.5) / sight.scale - 0.5
+            yield x, y, 0.8 * size**0.5 / sight.scale
+
+
+def corners_in(past: Hindsight, earlier: Mask, thrown: Sequence[FoundDie]) -> Iterator[Thing]:
+    """Of dice that rolled nearly out of the picture. Unlike fingertips, they have a thrown die's colour."""
+    change, sight, edge = past.change, past.sight, past.edge
+    assert sight.picture is not None
+    free = _free(past, earlier)
+    if not (thrown and (change.fresh & change.rim & free).any()):
+        return
+    for piece, box in pieces(shrunk(grown(change.solid, 1), 1) & free, edge**2 / 8):
+        is_small = max(piece[box].shape) < 1.8 * edge
+        if is_small and (piece & change.rim).any() and area(piece & change.fresh) > area(piece) / 2:
+            down, across = ((np.argwhere(piece) + 0.5) / sight.scale).astype(int).T
+            shades = sorted(sight.picture[down, across].tolist(), key=sum)  # its sides and pips show too
+            some = (shades[len(shades) * tenths // 10] for tenths in (3, 6, 9))
+            if any(colour.alike((r, g, b), die.rgb) for b, g, r in some for die in thrown):
+                yield across.mean(), down.mean(), edge / sight.scale
+
+
+def _free(past: Hindsight, earlier: Mask) -> Mask:
+    sight = past.sight
+    return 1 - (discs(past.marks, sight, 1.1) | earlier | grown(sight.hand * sight.solid, past.edge / 2))
