@@ -94,7 +94,7 @@ def doubts_about(set_down: Sequence[Story], thrown: Sequence[Story]) -> dict[Sto
         if jogged := [b for b in thrown if apart(a, b) <= IN_PLACE and pairs.faces_match(a, b)]:
             others = [b.arrival.t for b in thrown if b not in jogged]
             doubts |= {b: "placed" for b in jogged if others and a.seen_at[0] < min(others) - AHEAD}
-        elif a.lay_on_the_floor:
+        elif a.seen_at[-1] < a.shown_in.t and a.lay_on_the_floor:
             soon = (b for b in thrown if 0 <= b.arrival.t - a.seen_at[-1] < pairs.IN_HAND)
             doubts |= {b: "knocked" for b in soon if pairs.alike(a, b)}
     return doubts

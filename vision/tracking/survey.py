@@ -62,12 +62,6 @@ class Survey:
         return sum(not each.doubt for each in self.new)
 
     @property
-    def set_down(self) -> list[Noted]:
-        """The new dice, if none of them was plainly thrown."""
-        is_thrown = self.kind == "thrown" and self.plain
-        return [] if is_thrown else [each for each in self.new if each.doubt in (None, "placed")]
-
-    @property
     def sure(self) -> bool:
         return not self.unread and all(not each.doubt and each.die.confidence >= PLAIN for each in self.new)
 
@@ -81,6 +75,12 @@ class Survey:
     def adds_nothing_to(self, known: Sequence[Noted]) -> bool:
         plain = [each.mark for each in self.dice if not each.doubt]
         return not self.kind and all(any(old.mark.edges_to(e) <= UNMOVED for old in known) for e in plain)
+
+    def set_down_beside(self, known: Sequence[Noted]) -> list[Noted]:
+        """The plain dice that lie as none of those did, unless this is a throw."""
+        if self.kind == "thrown" and self.plain:
+            return []
+        return [e for e in self.dice if e.doubt in (None, "placed") and not any(map(e.lies_as, known))]
 
     def has_as_it_was(self, old: Noted) -> bool:
         return any(map(old.lies_as, self.dice)) and old.mark.resemblance(self.sight) >= IDENTICAL

@@ -194,9 +194,9 @@ class Tracker:
             self._edge = median(plain) * sight.scale
         past = Hindsight(trail, sight, reading, self._edge)
         survey = take_survey(reading, past, self._known, self._vanished, self._set_down, self.outline)
-        self._set_down += [e for e in survey.set_down if not any(map(e.lies_as, self._set_down))]
         if not (self._reported or self._known):
             self._known = [each for each in survey.dice if not each.new]
+        self._set_down += survey.set_down_beside([*self._known, *self._set_down])
         return survey
 
     def _reading(self, picture: Picture, size: float | None, sides: tuple[Sides, ...]) -> Reading:
