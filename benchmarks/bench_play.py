@@ -75,7 +75,7 @@ def played(
         act = "throw" if not lying else "sweep_and_throw" if lying > CROWDED else str(rng.choice(acts))
         faces = [_shown(sides, face) for face in ACTS[act](play, styles[sides])]
         play.withdraw()
-        play.wait(1)
+        play.wait(2.4 if nuisance == "dropouts" else 1)  # a second of frames that arrive
         count = (len(faces) or int(chance.integers(1, 4))) if told else None
         expected = Expected(count, (sides,) if told and sides != 6 else of_the_game)
         sent = ((NUISANCES[nuisance](each, t, chance) if nuisance else each, t) for each, t in play.frames())

@@ -87,6 +87,21 @@ def test_a_die_that_was_set_down_is_doubted_though_the_throw_strikes_it(face, re
     assert (doubt, face) in doubts(throw)
 
 
+def test_dice_that_bounce_along_the_far_wall_are_no_finger_that_pushes_them():
+    filming, die = with_a_die_thrown(6, (300, 300))
+    play = filming.play
+    play.pick_up([die])
+    play.reach(DrawnHand(320, 470))
+    play.wait(0.6)
+    for x in range(520, 200, -60):
+        filming.lay([play.cocked(play.die(1, (x, 25), RED))])
+        play.wait(1 / 15)
+    filming.lay([play.die(6, (200, 60), RED)])
+    play.withdraw()
+    filming.film(1)
+    assert filming.seen == [("thrown", [6])] * 2 and filming.throws[1].reading.sure
+
+
 @pytest.mark.parametrize("earlier", [False, True], ids=["on bare floor", "where a die lay"])
 def test_a_die_that_rolls_nearly_out_of_the_picture_is_a_question(earlier):
     filming = on_felt((30, 40, 110))

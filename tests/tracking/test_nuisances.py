@@ -8,6 +8,7 @@ from benchmarks.bench_play import played
 from tests.tracking.filming import Filming, on_felt
 from vision.reading.reader import Reader
 from vision.simulation import nuisances
+from vision.simulation.hand import DrawnHand
 from vision.simulation.script import BLUE, RED
 
 
@@ -81,6 +82,27 @@ def test_a_throw_is_a_question_if_a_hand_could_come_and_go_between_two_frames(lo
     filming.film(1)
     assert filming.seen == [("thrown", [6])]
     assert {doubt.reason for doubt in filming.throws[0].new_dice.doubts} == reasons
+
+
+def test_a_die_that_was_set_down_in_a_stall_is_a_doubt_until_the_tray_is_accounted_for():
+    filming = on_felt((30, 40, 110), lens=lambda picture, t: None if 1 < t < 1.8 else picture)
+    play = filming.play
+    play.wait(0.8)
+    play.put_down(play.die(3, (500, 100), RED))
+    play.wait(0.7)
+    for x in (200, 400, 200, 400, 200):
+        play.reach(DrawnHand(x, 430), 0.4)
+    play.throw([play.die(6, (200, 150), RED)])
+    filming.film(1)
+    assert "stalled" in {doubt.reason for doubt in filming.throws[-1].new_dice.doubts}
+
+
+def test_a_stall_over_a_still_tray_is_no_doubt_about_a_later_throw():
+    filming = on_felt((30, 40, 110), lens=lambda picture, t: None if 0.5 < t < 1.7 else picture)
+    filming.play.wait(3)
+    filming.play.throw([filming.play.die(6, (200, 150), RED)])
+    filming.film(1)
+    assert filming.seen == [("thrown", [6])] and filming.throws[0].reading.sure
 
 
 def test_a_browsers_few_frames_of_a_still_tray_are_no_stall():

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from vision.tracking.difference import Difference
 from vision.tracking.glide import glided
+from vision.tracking.hindsight import Hindsight
 from vision.tracking.mark import Mark, floor_round
-from vision.tracking.masks import area, grown
+from vision.tracking.masks import Mask, area, grown, pieces
 from vision.tracking.pairs import IN_HAND, faces_match
 from vision.tracking.sight import Sight
 from vision.tracking.story import A_MOMENT, TOUCH, Story
@@ -62,9 +63,17 @@ def _led_there(old: Story, die: Story) -> float | None:
     t = next(filter(die.lay_there_at, times), die.arrival.t)
     before = [each for each in sights[::-1] if each.t <= t]
     last = before[: max(2, sum(t - each.t < A_MOMENT for each in before))]
-    was_near = any(die.mark.clearance(past.from_the_rim(each), each) < 1.5 for each in last)
+    was_near = any(die.mark.clearance(_fingers(past, each), each) < 1.5 for each in last)
     earlier = (each for each in before if t - each.t >= A_MOMENT)
     return t if was_near and all(past.from_the_rim(each).any() for each in earlier) else None
+
+
+def _fingers(past: Hindsight, sight: Sight) -> Mask:
+    """Dice that fly along the rim seem to reach in too. If a hand has just been seen, fingers join it."""
+    reaching = past.from_the_rim(sight)
+    hands = [each.hand for each in past.sights if each.solid and 0 <= sight.t - each.t < _SET_DOWN]
+    joined = (piece for piece, _ in pieces(reaching, 1) if not hands or (piece & hands[-1]).any())
+    return sum(joined, reaching * 0)
 
 
 def seen_rolling(die: Story) -> bool:

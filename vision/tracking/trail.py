@@ -61,7 +61,8 @@ class Trail:
 
     def stalled_before(self, t: float) -> bool:
         """Whether frames were lost or held up while dice that lay still by then were on their way."""
-        return any(start < t < end + CATCHING_UP for start, end in self._stalls)
+        since = min(t - CATCHING_UP, self._altered_at)
+        return any(start < t and end >= since for start, end in self._stalls)
 
     def may_have_straggled(self, since: float) -> bool:
         """Whether the rim has stirred since then, in the time that is left for a die to come in."""
@@ -76,8 +77,8 @@ class Trail:
         """Take a frame. `edge` is a die's likely edge, in pixels of the thumbnail."""
         if self.map.made_from != (self.sights[0], outline):
             self.map = TrayMap(self.sights[0], outline, edge)
-        is_still = self.now.t - max(self.rolled_at, self.stirred_at) > 1  # a browser then sends few frames
-        if glimpse.t - self.now.t > (DOZING if is_still else JERKY):
+        still = self.now.t - max(self.rolled_at, self.stirred_at, self._entered_at)
+        if glimpse.t - self.now.t > (DOZING if still > 1 else JERKY):  # a browser then sends few frames
             self._stalls.append((self.now.t, glimpse.t))
         if glimpse.differs_from(self.thumb):
             sight = self._sight(glimpse, edge)
