@@ -89,12 +89,19 @@ def test_a_die_that_was_set_down_in_a_stall_is_a_doubt_until_the_tray_is_account
     play = filming.play
     play.wait(0.8)
     play.put_down(play.die(3, (500, 100), RED))
-    play.wait(0.7)
-    for x in (200, 400, 200, 400, 200):
-        play.reach(DrawnHand(x, 430), 0.4)
+    for x, y in ((460, 130), (520, 130), (200, 430), (400, 430), (200, 430)):
+        play.reach(DrawnHand(x, y), 0.4)
     play.throw([play.die(6, (200, 150), RED)])
     filming.film(1)
     assert "stalled" in {doubt.reason for doubt in filming.throws[-1].new_dice.doubts}
+
+
+def test_a_short_stall_hides_the_start_of_a_throw_unless_the_camera_is_known_to_doze():
+    filming = on_felt((30, 40, 110), lens=lambda picture, t: None if 2 < t < 2.55 else picture)
+    filming.play.wait(1.8)
+    filming.play.throw([filming.play.die(6, (200, 150), RED)])
+    filming.film(1)
+    assert [{doubt.reason for doubt in throw.new_dice.doubts} for throw in filming.throws] == [{"stalled"}]
 
 
 def test_a_stall_over_a_still_tray_is_no_doubt_about_a_later_throw():

@@ -219,6 +219,7 @@ class Tracker:
         self._rest, self._reported, self._known = None, rest, best.dice + best.unseen
         self._known_all = rest.expected.sides != ONLY_D6
         self._set_down.clear()
+        stalled: Reason | None = "stalled" if trail.stalled_before(rest.since) else None
         trail.begin_at(best.sight, keeping_out=kind == "thrown" and best.sight.solid)
         if kind is None:
             return None
@@ -226,7 +227,6 @@ class Tracker:
         late = last and (kind == "moved" or trail.rolled_at <= last.best.sight.t) and last.hid(best.new)
         kind = "thrown" if late else kind
         cocked = partial(self._camera.cocked, outline=self.outline)
-        stalled: Reason | None = "stalled" if trail.stalled_before(rest.since) else None
         landing = rest.landing(trail.now.t, kind, cocked, "placed" if late else stalled)
         if kind == "thrown" and best.new and landing.reading.sure:
             self._sizes.append(median(each.die.edge for each in best.new))

@@ -19,7 +19,7 @@ from vision.tracking.sight import Sight
 SOON = 0.06  # of stillness before the dice are read
 HOLD = 0.19  # before they count: shorter than players leave them
 LONGEST_HOLD = 0.7
-JERKY, DOZING = 0.35, 0.85  # between frames, and over a still tray: a hand can come and go unseen
+JERKY, DOZING = 0.35, 0.85  # between frames, and those of a camera that dozes: a hand can come and go unseen
 CATCHING_UP = 1.5  # after such a gap, in which dice may land that it hid the start of
 VISIT = 3.0  # for which a change that brings no dice may be a hand
 ARM = 2.0  # edges of a die: no die is so thick, and any hand is thicker
@@ -42,6 +42,7 @@ class Trail:
         self.map = TrayMap(self.now, outline, edge)
         self._gaps: deque[float] = deque([0.0] * 3, maxlen=3)  # between pictures of rolling dice
         self._stalls: deque[tuple[float, float]] = deque(maxlen=8)  # the frames on either side of each
+        self._dozes = False  # whether few frames come while the tray is still, as from a browser
 
     @property
     def soon(self) -> float:
@@ -77,9 +78,7 @@ class Trail:
         """Take a frame. `edge` is a die's likely edge, in pixels of the thumbnail."""
         if self.map.made_from != (self.sights[0], outline):
             self.map = TrayMap(self.sights[0], outline, edge)
-        still = self.now.t - max(self.rolled_at, self.stirred_at, self._entered_at)
-        if glimpse.t - self.now.t > (DOZING if still > 1 else JERKY):  # a browser then sends few frames
-            self._stalls.append((self.now.t, glimpse.t))
+        self._note_the_gap(self.now.t, glimpse.t)
         if glimpse.differs_from(self.thumb):
             sight = self._sight(glimpse, edge)
             self.thumb, self.differed_at = glimpse.thumb, glimpse.t
@@ -109,6 +108,14 @@ class Trail:
         """Fingertips, or a hand that goes unnoticed, must not become the backdrop."""
         at_the_rim = area(shrunk(sight.changed, SPECK) & Difference(sight, self.sights[0]).rim) > 0
         return self.now.t - self._altered_at < VISIT and (at_the_rim or self._has_left(sight))
+
+    def _note_the_gap(self, start: float, end: float) -> None:
+        if end - start <= JERKY:
+            return
+        is_still = start - max(self.rolled_at, self.stirred_at) > 1
+        self._dozes |= is_still and any(before == start for _, before in self._stalls)
+        if end - start > DOZING or not (is_still and self._dozes):
+            self._stalls.append((start, end))
 
     def _has_left(self, sight: Sight) -> bool:
         return any(pieces(Difference(self.now, sight).sharp, SPECK))
