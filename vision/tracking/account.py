@@ -71,16 +71,9 @@ def account_for(
     t, early = _first_to_land(account.new, free, flown, exactly=bool(pushed or nudged))
     early += [b for b in pushed if any(pairs.too_soon(a, b) and not a.unseen for a in account.gone)]
     early += [b for b in account.new if b.came_from_under_a_hand(by=t)]
-    for a, b in ((a, b) for a, b in nudged if b.arrival.t > t - A_THROW / 2):
-        if not (a.struck or pairs.too_soon(a, b) or (pairs.tipped(a, b) and not account.gone)):
-            late.append(b)
-        elif pairs.may_have_swapped(a, b):
-            rivals = (each for each in account.new if pairs.tipped(a, each))
-            account.doubts |= {each: "knocked" for each in rivals if not pairs.faces_match(each, b)}
+    late += _sort_out_the_nudged(account, [(a, b) for a, b in nudged if b.arrival.t > t - A_THROW / 2])
     _sort_out_the_touched(account, early, late, pushed, t, past.sight.expected.count)
-    for a, b in product(account.gone, account.new):  # fingers over an earlier die may change its face
-        if apart(a, b) <= IN_PLACE and a.unseen and not b.was_away:
-            account.doubts.setdefault(b, "no_plain_face")
+    _doubt_the_half_covered(account)
     plain = [b for b in account.new if b in clear]
     if not seen_thrown(account.new, free, flown) or in_an_old_pattern(old, plain):
         account.doubts |= dict.fromkeys(account.new, "placed")
@@ -189,6 +182,25 @@ def _there_before(dice: list[Story], t: float) -> list[Story]:
     """Not by their arrivals: if the others fly over a die that was set down, it seems to come with them."""
     shown = ((b, sight) for b in dice if (sight := b.showed_by(t - AHEAD / 2)))
     return [b for b, sight in shown if b.showed_by(t - AHEAD) or b.was_under_a_hand(sight.t)]
+
+
+def _sort_out_the_nudged(account: Account, nudged: list[tuple[Story, Story]]) -> list[Story]:
+    """Of those that stopped with the throw, returns the ones that may have been thrown again."""
+    late = []
+    for a, b in nudged:
+        if not (a.struck or pairs.too_soon(a, b) or (pairs.tipped(a, b) and not account.gone)):
+            late.append(b)
+        elif pairs.may_have_swapped(a, b):
+            rivals = (each for each in account.new if pairs.tipped(a, each))
+            account.doubts |= {each: "knocked" for each in rivals if not pairs.faces_match(each, b)}
+    return late
+
+
+def _doubt_the_half_covered(account: Account) -> None:
+    """Fingers over an earlier die may change its face."""
+    for a, b in product(account.gone, account.new):
+        if apart(a, b) <= IN_PLACE and a.unseen and not b.was_away:
+            account.doubts.setdefault(b, "no_plain_face")
 
 
 def _sort_out_the_touched(
