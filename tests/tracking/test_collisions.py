@@ -87,6 +87,18 @@ def test_a_die_that_was_set_down_is_doubted_though_the_throw_strikes_it(face, re
     assert (doubt, face) in doubts(throw)
 
 
+def test_a_die_that_went_long_before_was_not_knocked_to_where_a_thrown_one_lies():
+    filming, _ = with_a_die_thrown(6, (200, 150))
+    play = filming.play
+    play.reach(DrawnHand(480, 400))
+    filming.lay([play.die(3, (520, 90))])  # an unseen hand swaps it for another
+    for x in (400, 500, 400, 500):
+        play.reach(DrawnHand(x, 400), 0.35)
+    play.throw([play.die(2, (300, 120), RED), play.die(2, (120, 250), RED)])
+    filming.film(1)
+    assert filming.seen[1:] == [("thrown", [2, 2])]
+
+
 def test_dice_that_bounce_along_the_far_wall_are_no_finger_that_pushes_them():
     filming, die = with_a_die_thrown(6, (300, 300))
     play = filming.play

@@ -130,7 +130,10 @@ def _pair_off_knocked(account: Account, likely: int | None) -> None:
         return
     for a in struck:
         alike = [] if a.unseen else [b for b in account.new if pairs.alike(a, b)]
-        if suspects := [b for b in alike if b.arrival.t >= a.departure.t]:
+        suspects = [b for b in alike if b.arrival.t >= a.departure.t]
+        if suspects and min(b.arrival.t for b in suspects) - a.departure.t > 2 * A_THROW:
+            account.doubts |= dict.fromkeys(suspects, "knocked")  # more likely, an unseen hand took it
+        elif suspects:
             account.gone.remove(a)
             account.new.remove(min(suspects, key=lambda b: apart(a, b) - pairs.faces_match(a, b) / 2))
             matters = not a.struck or len({b.die.face for b in suspects}) > 1
