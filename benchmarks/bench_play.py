@@ -60,6 +60,7 @@ def played(
     told: bool = False,
     kinds: tuple[Sides, ...] = ONLY_D6,
     physics: bool = False,
+    frozen: bool = False,
 ) -> Iterator[tuple[str, str]]:
     """Each of eight acts at one tray, and its outcome. Each act is with one of the kinds."""
     rng, chance, bag = (np.random.default_rng(each) for each in (seed, [seed, 1], [seed, 2]))
@@ -69,6 +70,7 @@ def played(
     play = (Rolling if physics else Script)(stage, rng.choice([10, 15, 15, 24]))
     colours = COLOURS[rng.integers(len(COLOURS))]
     tracker, styles = Tracker(read), {sides: plain_style(*colours, sides=sides) for sides in kinds}
+    last = None
     play.wait(0.4)
     for _ in range(8):
         lying, sides = len(play.now.lying), kinds[bag.integers(len(kinds))]
@@ -78,9 +80,13 @@ def played(
         play.wait(2.4 if nuisance == "dropouts" else 1)  # a second of frames that arrive
         count = (len(faces) or int(chance.integers(1, 4))) if told else None
         expected = Expected(count, (sides,) if told and sides != 6 else of_the_game)
-        sent = ((NUISANCES[nuisance](each, t, chance) if nuisance else each, t) for each, t in play.frames())
-        frames = ((each, t) for each, t in sent if each is not None)
-        yield act, judged(faces, [landing for frame in frames if (landing := tracker.see(*frame, expected))])
+        landings = []
+        for picture, t in play.frames():
+            sent = NUISANCES[nuisance](picture, t, chance) if nuisance else picture
+            last = last if frozen and sent is None else sent
+            if last is not None and (landing := tracker.see(last, t, expected)):
+                landings.append(landing)
+        yield act, judged(faces, landings)
 
 
 @click.command(help=__doc__)
@@ -92,14 +98,12 @@ def played(
 )
 @click.option("--dice", default="d6", show_default=True, help="The kinds that are played with.")
 @click.option("--physics", is_flag=True, help="Thrown dice bounce, and strike each other, as rigid bodies.")
-def main(trays: int, seed: int, nuisance: str | None, told: bool, dice: str, physics: bool) -> None:
+@click.option("--frozen", is_flag=True, help="In place of a frame that drops out, the last comes again.")
+def main(trays: int, seed: int, nuisance: str | None, dice: str, **options: bool) -> None:
     cv2.setNumThreads(1)
     reader, outcomes = SharedReader(), defaultdict[str, Counter[str]](Counter)
     for tray in range(seed, seed + trays):
-        acts = played(
-            tray, reader.read, nuisance=nuisance, told=told, kinds=kinds_named(dice), physics=physics
-        )
-        for act, outcome in acts:
+        for act, outcome in played(tray, reader.read, nuisance=nuisance, kinds=kinds_named(dice), **options):
             outcomes[act][outcome] += 1
             if outcome in OUTCOMES[3:]:
                 print(f"seed {tray} {act}: {outcome}", flush=True)

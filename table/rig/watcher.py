@@ -10,6 +10,7 @@ from functools import partial
 from typing import Any
 
 from device.cameras.camera import Frame
+from table.errors import NotNow
 from vision.reading.reading import Picture, Reading
 from vision.reading.shared_reader import SharedReader
 from vision.tracking.expected import Expected
@@ -23,6 +24,9 @@ log = logging.getLogger(__name__)
 
 MOST_FRAMES = 100  # thumbnails of 150 kB
 MOST_PICTURES = 8  # of 3.7 MB at 1280×960
+LONGEST_FREEZE = 1.5  # seconds, before the GM is told
+
+FROZEN = "The camera's picture has frozen. Wake the phone or its webcam app, or type the dice in."
 
 Job = Callable[[], Landing | None]
 
@@ -30,7 +34,7 @@ Job = Callable[[], Landing | None]
 class Watcher:
     """The camera's thread only makes a thumbnail and queues it; the tracker follows on a thread of its own.
 
-    `on_fault` gets a message when the tracker or the reader has failed, and None once a reading works again.
+    `on_fault` gets a message when the picture freezes or a reading fails, and None once that is over.
     Without `start`, `catch_up` does the work on the caller's thread.
     """
 
@@ -53,7 +57,7 @@ class Watcher:
         self._thread = threading.Thread(target=self._run, name="watcher", daemon=True)
         self._latest: Glimpse | None = None
         self._busy_since: float | None = None
-        self._failing = self._stopping = False
+        self._failing = self._frozen = self._stopping = False
 
     @property
     def die_size(self) -> float | None:
@@ -91,6 +95,8 @@ class Watcher:
 
     def read_now(self) -> None:
         """Report whatever lies in the tray."""
+        if self._frozen:
+            raise NotNow(FROZEN)
         if latest := self._latest:
             self._put(partial(self._tracker.read_now, replace(latest, expected=self._expected())))
 
@@ -105,6 +111,7 @@ class Watcher:
             try:
                 if landing := job():
                     self._on_throw(landing)
+                self._mind_a_freeze()
             except Exception as error:  # whatever went wrong, the next throw must be watched
                 self._fail(error)
             finally:
@@ -137,6 +144,11 @@ class Watcher:
             self._queue[index] = replace(glimpse, picture=None)
         if len(frames) > MOST_FRAMES:
             del self._queue[_most_crowded([each for each in frames if each[1].picture is None])[0]]
+
+    def _mind_a_freeze(self) -> None:
+        was_frozen, self._frozen = self._frozen, self._tracker.frozen_for > LONGEST_FREEZE
+        if self._frozen != was_frozen and not self._failing:
+            self._on_fault(FROZEN if self._frozen else None)
 
     def _read_and_recover(self, picture: Picture, die_size: float | None, **kinds: Any) -> Reading:
         reading = self._read(picture, die_size, **kinds)

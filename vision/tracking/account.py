@@ -83,12 +83,13 @@ def account_for(
 def doubts_about(set_down: Sequence[Story], thrown: Sequence[Story]) -> dict[Story, Reason]:
     """Dice were read where a hand had left them. Once the throw has struck them, they seem a part of it."""
     doubts: dict[Story, Reason] = {}
-    for a in (each for each in set_down if each.seen_at):
+    for a in (each for each in set_down if each.seen_in):
+        first, last = a.seen_in[0].t, a.seen_in[-1].t
         if jogged := [b for b in thrown if apart(a, b) <= IN_PLACE and pairs.faces_match(a, b)]:
             others = [b.arrival.t for b in thrown if b not in jogged]
-            doubts |= {b: "placed" for b in jogged if others and a.seen_at[0] < min(others) - AHEAD}
-        elif a.seen_at[-1] < a.shown_in.t and a.lay_on_the_floor:
-            soon = (b for b in thrown if 0 <= b.arrival.t - a.seen_at[-1] < pairs.IN_HAND)
+            doubts |= {b: "placed" for b in jogged if others and first < min(others) - AHEAD}
+        elif last < a.shown_in.t and a.lay_on_the_floor:
+            soon = (b for b in thrown if 0 <= b.arrival.t - last < pairs.IN_HAND)
             doubts |= {b: "knocked" for b in soon if pairs.alike(a, b)}
     return doubts
 

@@ -131,8 +131,8 @@ class Story:
 
     def came_from_under_a_hand(self, by: float) -> bool:
         recent = (each for each in self.past.sights if each.solid and by - FLIGHT < each.t <= by)
-        was_near = any(self._is_under(each.hand, each) for each in recent) and not self.by_itself
-        return was_near and self.showed_at <= by and self.may_have_been_covered
+        was_near = any(self._is_under(each.hand, each) for each in recent) and bool(self.showed_by(by))
+        return was_near and not self.by_itself and self.showed_at <= by and self.may_have_been_covered
 
     def _is_under(self, cover: Mask, sight: Sight) -> bool:
         return bool(self.mark.cut(cover, sight, 0.5).mean() > 0.2)
@@ -193,15 +193,14 @@ class Story:
         return max((each.t for each in hidden), default=self.departure.t)
 
     @cached_property
-    def seen_at(self) -> list[float]:
-        return [each.t for each in self._sights if self._likeness(each) >= SAME]
+    def seen_in(self) -> list[Sight]:
+        return [each for each in self._sights if self._likeness(each) >= SAME]
 
     @property
     def lay_on_the_floor(self) -> bool:
         """And not on an open hand, nor in the air."""
-        shown = [each for each in self._sights if each.t in self.seen_at]
-        is_clear = any(self._clearance(each) > TOUCH for each in shown)
-        return is_clear and shown[-1].t - shown[0].t > A_MOMENT
+        is_clear = any(self._clearance(each) > TOUCH for each in self.seen_in)
+        return is_clear and self.seen_in[-1].t - self.seen_in[0].t > A_MOMENT
 
     def _clearance(self, sight: Sight) -> float:
         return self.mark.clearance(self.past.hand_in(sight)[0], sight)

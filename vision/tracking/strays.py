@@ -7,7 +7,7 @@ import numpy as np
 from vision.reading import colour
 from vision.reading.reading import FoundDie
 from vision.tracking.hindsight import Hindsight
-from vision.tracking.mark import discs
+from vision.tracking.mark import Mark, discs
 from vision.tracking.masks import Mask, area, grown, pieces, shrunk
 
 Thing = tuple[float, float, float]
@@ -16,9 +16,16 @@ Thing = tuple[float, float, float]
 _LONGEST_SHADOW = 6  # edges from a die
 
 
-def strays_in(past: Hindsight, earlier: Mask) -> Iterator[Thing]:
+def unexplained(past: Hindsight, earlier: list[Mark]) -> Mask:
+    """Where there is no die that was read, none of those earlier ones, and no hand."""
+    sight = past.sight
+    dice = discs(past.marks, sight, 1.1) | discs(earlier, sight, 0.9)
+    return 1 - (dice | grown(sight.hand * sight.solid, past.edge / 2))
+
+
+def strays_in(past: Hindsight, free: Mask) -> Iterator[Thing]:
     change, sight, edge, dice = past.change, past.sight, past.edge, past.marks
-    if not (change.fresh & (free := _free(past, earlier))).any():
+    if not (change.fresh & free).any():
         return
     # Near a die, what is only darker may be its shadow, unless it has a pattern of its own.
     near, patterned = discs(dice, sight, _LONGEST_SHADOW), change.patterned(max(4, edge / 2.5))
@@ -36,11 +43,10 @@ def strays_in(past: Hindsight, earlier: Mask) -> Iterator[Thing]:
             yield x, y, 0.8 * size**0.5 / sight.scale
 
 
-def corners_in(past: Hindsight, earlier: Mask, thrown: Sequence[FoundDie]) -> Iterator[Thing]:
+def corners_in(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> Iterator[Thing]:
     """Of dice that rolled nearly out of the picture. Unlike fingertips, they have a thrown die's colour."""
     change, sight, edge = past.change, past.sight, past.edge
     assert sight.picture is not None
-    free = _free(past, earlier)
     if not (thrown and (change.fresh & change.rim & free).any()):
         return
     for piece, box in pieces(shrunk(grown(change.solid, 1), 1) & free, edge**2 / 8):
@@ -51,8 +57,3 @@ def corners_in(past: Hindsight, earlier: Mask, thrown: Sequence[FoundDie]) -> It
             some = (shades[len(shades) * tenths // 10] for tenths in (3, 6, 9))
             if any(colour.alike((r, g, b), die.rgb) for b, g, r in some for die in thrown):
                 yield across.mean(), down.mean(), edge / sight.scale
-
-
-def _free(past: Hindsight, earlier: Mask) -> Mask:
-    sight = past.sight
-    return 1 - (discs(past.marks, sight, 1.1) | earlier | grown(sight.hand * sight.solid, past.edge / 2))

@@ -12,12 +12,12 @@ from vision.tracking.clearing import SOFT, is_in_focus, only_cleared, softness
 from vision.tracking.flight import seen_rolling
 from vision.tracking.hindsight import Hindsight
 from vision.tracking.landing import Kind
-from vision.tracking.mark import SAME, Mark, discs
+from vision.tracking.mark import SAME, Mark
 from vision.tracking.outline import Outline
 from vision.tracking.pairs import IDENTICAL, UNMOVED, same_face
 from vision.tracking.sight import Sight
 from vision.tracking.story import Story
-from vision.tracking.strays import corners_in, strays_in
+from vision.tracking.strays import corners_in, strays_in, unexplained
 
 Read = Callable[..., Reading]
 """Like `SharedReader.read`. If only d6 are expected, it is given just the picture and the die size."""
@@ -106,14 +106,15 @@ def take_survey(
     def thing(x: float, y: float, size: float) -> Story:
         return Story(FoundDie(x, y, size, 0, 0, (0, 0, 0), ""), Mark.of(x, y, size, sight), past)
 
+    def told(group: Sequence[Noted]) -> list[Story]:
+        return [Story(each.die, each.mark, past) for each in group]
+
     def beyond(story: Story) -> float:
         return outline.beyond(*story.mark.place_in(sight), sight.levels) / story.mark.size
 
     present = [each for each in stories if not beyond(each)]
-    earlier, lost, left = (
-        [Story(e.die, e.mark, past) for e in group] for group in (known, vanished, set_down)
-    )
-    account = account_for(earlier, lost, present, past)
+    earlier = told(known)
+    account = account_for(earlier, told(vanished), present, past)
     doubts = {stories[doubt.die]: doubt.reason for doubt in reading.doubts if doubt.die is not None}
     new = [each for each in account.new if each not in doubts or each.came or each.was_away]
     new = [each for each in new if each.was_looked_for]
@@ -122,13 +123,13 @@ def take_survey(
         clear = [s for s in new if doubts.get(s) == "stacked" and _lies_clear(s, present, known, flat)]
         doubts = {each: reason for each, reason in doubts.items() if each not in clear}
     elif account.kind == "thrown":
-        doubts = doubts_about(left, new) | doubts
+        doubts = doubts_about(told(set_down), new) | doubts
     outside = [each for each in stories if 0 < beyond(each) <= JUST_OUTSIDE and each.came and each.by_itself]
 
     faint = [thing(d.x, d.y, past.edge / sight.scale) for d in reading.doubts if d.reason == "maybe_a_die"]
-    old = discs([each.mark for each in earlier if each.shows], sight, 0.9)
-    strays = [thing(*each) for each in strays_in(past, old)]
-    faint += [thing(*each) for each in corners_in(past, old, [each.die for each in new])]
+    free = unexplained(past, [each.mark for each in earlier if each.shows])
+    strays = [thing(*each) for each in strays_in(past, free)]
+    faint += [thing(*each) for each in corners_in(past, free, [each.die for each in new])]
     unread = [s for s in faint + strays if not beyond(s) and s.came and s.mark.clearance(hand, sight) > 0.5]
     beside = [s for s in new + unread if s.mark.cut(past.beside, past.sights[0], 0.4).mean() > 0.5]
     unread = [each for each in unread if each not in beside or seen_rolling(each)]  # or else fingers

@@ -53,7 +53,7 @@ class Tracker:
         self._set_down: deque[Noted] = deque(maxlen=MAX_DICE)  # since the tray was last accounted for
         self._known_all = False  # whether dice of other kinds are among those known
         self._camera = Viewpoint()
-        self._looked_at = -math.inf
+        self._looked_at, self.frozen_for = -math.inf, 0.0
 
     @property
     def die_size(self) -> float | None:
@@ -70,6 +70,9 @@ class Tracker:
             self.restart()
             if not glimpse.dark and glimpse.picture is not None:
                 self._trail = Trail(glimpse, self._edge, self.outline)
+            return None
+        self.frozen_for = glimpse.t - trail.now.t if trail.grain.is_frozen(glimpse.thumb) else 0
+        if self.frozen_for:  # such frames are as good as lost
             return None
         trail.add(glimpse, self._edge, self.outline)
         if glimpse.expected.sides != ONLY_D6 and self._reported and not self._known_all:

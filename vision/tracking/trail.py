@@ -10,6 +10,7 @@ import numpy as np
 from vision.tracking.difference import Difference
 from vision.tracking.floor import TrayMap
 from vision.tracking.glimpse import Glimpse
+from vision.tracking.grain import Grain
 from vision.tracking.mark import Mark, discs
 from vision.tracking.masks import area, grown, pieces, shrunk
 from vision.tracking.outline import Outline
@@ -39,7 +40,7 @@ class Trail:
         self._altered_at = self.rolled_at = self.stirred_at = self.rolling_since = glimpse.t
         self._entered_at = self.differed_at = self.fidgeted_at = -math.inf
         self._entering = self.now.changed  # what last stirred at the rim
-        self.map = TrayMap(self.now, outline, edge)
+        self.map, self.grain = TrayMap(self.now, outline, edge), Grain(glimpse.thumb)
         self._gaps: deque[float] = deque([0.0] * 3, maxlen=3)  # between pictures of rolling dice
         self._stalls: deque[tuple[float, float]] = deque(maxlen=8)  # the frames on either side of each
         self._dozes = False  # whether few frames come while the tray is still, as from a browser
