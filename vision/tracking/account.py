@@ -132,6 +132,10 @@ def _pair_off_knocked(account: Account, likely: int | None) -> None:
     for a in struck:
         alike = [] if a.unseen else [b for b in account.new if pairs.alike(a, b)]
         suspects = [b for b in alike if b.arrival.t >= a.departure.t]
+        if not (a.shows or any(apart(a, b) <= pairs.JOLT for b in suspects)):
+            # A coloured light may have changed its looks, or pass for a cover.
+            near = [b for b in account.new if apart(a, b) <= pairs.TIP and b.arrival.t >= a.departure.t]
+            account.doubts |= dict.fromkeys(near and near + suspects, "knocked")
         if suspects and min(b.arrival.t for b in suspects) - a.departure.t > 2 * A_THROW:
             account.doubts |= dict.fromkeys(suspects, "knocked")  # more likely, an unseen hand took it
         elif suspects:
@@ -139,9 +143,6 @@ def _pair_off_knocked(account: Account, likely: int | None) -> None:
             account.new.remove(min(suspects, key=lambda b: apart(a, b) - pairs.faces_match(a, b) / 2))
             matters = not a.struck or len({b.die.face for b in suspects}) > 1
             account.doubts |= {b: "knocked" for b in suspects if matters}
-        elif not a.shows:  # a coloured light may have changed its looks, or pass for a cover
-            near = (b for b in account.new if apart(a, b) <= pairs.TIP)
-            account.doubts |= {b: "knocked" for b in near if b.arrival.t >= a.departure.t}
 
 
 def _tumbled(b: Story, handled: list[Story]) -> bool:

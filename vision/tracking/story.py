@@ -187,9 +187,9 @@ class Story:
 
     @cached_property
     def uncovered_at(self) -> float:
-        """Until then an earlier die may have lain on, under the hand that hid it."""
+        """Until then an earlier die may have lain on, under the hand that hid it or half of it."""
         later = [each for each in self._sights if each.t > self.departure.t]
-        hidden = takewhile(lambda each: self._clearance(each) <= _OVER, later)
+        hidden = takewhile(lambda s: self._clearance(s) <= _OVER or self._likeness(s) >= OTHER, later)
         return max((each.t for each in hidden), default=self.departure.t)
 
     @cached_property
@@ -199,7 +199,7 @@ class Story:
     @property
     def lay_on_the_floor(self) -> bool:
         """And not on an open hand, nor in the air."""
-        is_clear = any(self._clearance(each) > TOUCH for each in self.seen_in)
+        is_clear = any(self.mark.cut(self.past.hand_in(s)[0], s, 1.5).mean() < 0.4 for s in self.seen_in)
         return is_clear and self.seen_in[-1].t - self.seen_in[0].t > A_MOMENT
 
     def _clearance(self, sight: Sight) -> float:

@@ -23,13 +23,13 @@ from vision.tracking.sight import Sight
 from vision.tracking.story import TOUCH
 from vision.tracking.survey import Noted, Read, Survey, take_survey
 from vision.tracking.trail import Trail
+from vision.tracking.unrest import RESTLESS
 from vision.tracking.viewpoint import Viewpoint
 
 # Times are in seconds.
 GRACE = 0.45  # for a hand to move or leave, or a covered die to show again
 PATIENCE = 2.0  # with a moving hand that may hide dice
 FOCUSING = 1.5  # for a lens to find its focus again
-RESTLESS = 3.0  # what moves for longer beside resting dice is no die
 IDLE = 1.0  # between looks, while something stirs beside the tray and nothing in it
 FIXTURE = 5.0  # a hand that keeps still for longer is part of the tray
 UNDER_FINGERS = 2  # edges from the rim: fingers that show no more can hide a die unnoticed
@@ -168,7 +168,7 @@ class Tracker:
         )
         if t - rest.since < RESTLESS and not (settled and not self._outdated(trail, rest)):
             return None
-        best, wanted, tray = rest.best, rest.expected.count, trail.map.tray
+        best, wanted, tray = rest.best, rest.expected.count, trail.tray
         if best.kind != "thrown":  # while a hand is about, only a throw counts
             if (best.sight.hand & tray).any() and t - trail.stirred_at < FIXTURE:
                 return None

@@ -12,9 +12,10 @@ from vision.tracking.floor import TrayMap
 from vision.tracking.glimpse import Glimpse
 from vision.tracking.grain import Grain
 from vision.tracking.mark import Mark, discs
-from vision.tracking.masks import area, grown, pieces, shrunk
+from vision.tracking.masks import Mask, area, grown, pieces, shrunk
 from vision.tracking.outline import Outline
 from vision.tracking.sight import Sight
+from vision.tracking.unrest import Unrest
 
 # Times are in seconds.
 SOON = 0.06  # of stillness before the dice are read
@@ -41,9 +42,14 @@ class Trail:
         self._entered_at = self.differed_at = self.fidgeted_at = -math.inf
         self._entering = self.now.changed  # what last stirred at the rim
         self.map, self.grain = TrayMap(self.now, outline, edge), Grain(glimpse.thumb)
+        self._unrest = Unrest(self.now.changed, glimpse.t)
         self._gaps: deque[float] = deque([0.0] * 3, maxlen=3)  # between pictures of rolling dice
         self._stalls: deque[tuple[float, float]] = deque(maxlen=8)  # the frames on either side of each
         self._dozes = False  # whether few frames come while the tray is still, as from a browser
+
+    @property
+    def tray(self) -> Mask:
+        return self.map.tray & (1 - self._unrest.places)
 
     @property
     def soon(self) -> float:
@@ -59,7 +65,7 @@ class Trail:
         """A slow throw has slow stragglers. What stirs at the rim may be a die coming in, or only fingers."""
         hold = min(max(self.hold, (self.rolled_at - self.rolling_since - 0.7) / 4), LONGEST_HOLD)
         still = self.now.t - self.rolled_at
-        return still >= hold and (self.now.t - self._entered_at >= hold or still >= 2 * hold)
+        return still >= hold and (self.now.t - self._entered_at >= hold or still >= hold + self.hold)
 
     def stalled_before(self, t: float) -> bool:
         """Whether frames were lost or held up while dice that lay still by then were on their way."""
@@ -123,7 +129,7 @@ class Trail:
 
     def _sight(self, glimpse: Glimpse, edge: float) -> Sight:
         t, sight = glimpse.t, Sight.of(glimpse)
-        tray, watched, table = self.map.tray, self.map.watched, self.map.table
+        tray, watched, table = self.tray, self.map.watched, self.map.table | self._unrest.places
         sight = replace(sight, pose=self.sights[0].pose_of(sight, self.now.pose))
         change = Difference(sight, self.sights[0])
         hand, solid = change.reaching_in(ARM * edge)
@@ -138,6 +144,7 @@ class Trail:
         anchor = next((s for s in self.sights if s.t >= max(self.rolled_at, t - 2 * self.hold)), self.now)
         hands = grown(np.bitwise_or.reduce([each.hand * each.solid for each in (sight, self.now, anchor)]), 4)
         motion = Difference(sight, anchor)
+        self._unrest.add(motion.sharp & (1 - hands), t, edge)
         for piece in motion.turning(watched & (1 - hands), edge):
             if area(piece & table) > area(piece) / 2:  # people sit there
                 self.fidgeted_at = t
