@@ -1,0 +1,82 @@
+"""Real throws on video, as other cameras would have filmed them: turned, slower, smaller, among nuisances."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+import click
+import cv2
+import numpy as np
+
+from benchmarks.folder import usual_clips
+from device.cameras.camera import Frame
+from device.cameras.clip import clip_frames
+from vision.labels import LabelledClip, labels_under
+from vision.reading.shared_reader import SharedReader
+from vision.simulation.nuisances import NUISANCES
+from vision.tracking.landing import Landing
+from vision.tracking.survey import Read
+from vision.tracking.tracker import Tracker
+
+AMONG = "nothing", "nothing", "nothing", "black_bars", "gloom", "television"
+OUTCOMES = "right", "asked", "moved", "missed", "wrong yet sure", "extra"
+EARLY, LATE = 0.3, 1  # seconds, before and after the dice lie still
+
+
+def refilmed(path: Path, take: int) -> Iterator[Frame]:
+    rng, nuisance = np.random.default_rng(take), NUISANCES.get(AMONG[take % len(AMONG)])
+    every, turns, mirrored, long_side = (rng.integers(*each) for each in ((1, 4), (4,), (2,), (560, 1000)))
+    for frame in islice(clip_frames(path), rng.integers(every), None, every):
+        scale = long_side / max(frame.picture.shape)
+        picture = cv2.resize(frame.picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        picture = np.ascontiguousarray(np.rot90(picture[::-1] if mirrored else picture, turns))
+        if (sent := nuisance(picture, frame.t, rng) if nuisance else picture) is not None:
+            yield Frame(sent, frame.t)
+
+
+def outcomes_of(folder: Path, clip: LabelledClip, take: int, read: Read) -> Iterator[str]:
+    """One for each labelled throw, and then one for each sure throw that is none."""
+    tracker = Tracker(read)
+    seen = [tracker.see(frame.picture, frame.t) for frame in refilmed(folder / clip.file, take)]
+    landings = [each for each in [*seen, tracker.flush()] if each and each.kind != "lying"]
+    for throw in clip.throws:
+        in_time = (e for e in landings if throw.still_from_s - EARLY <= e.t <= throw.still_until_s + LATE)
+        landing = next(in_time, None)
+        landings = [each for each in landings if each is not landing]
+        outcome = _judged(landing, Counter(die.face for die in throw.dice))
+        if not (throw.optional and outcome == "missed"):
+            yield outcome
+    yield from ("extra" for each in landings if each.kind == "thrown" and each.new_dice.sure)
+
+
+def _judged(landing: Landing | None, faces: Counter[int | None]) -> str:
+    if landing is None or landing.kind != "thrown":
+        return "moved" if landing else "missed"
+    if not landing.new_dice.sure:
+        return "asked"
+    return "right" if Counter(die.face for die in landing.reading.dice) == faces else "wrong yet sure"
+
+
+@click.command(help=__doc__)
+@click.argument("folders", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--takes", default=12, show_default=True, help="Of each clip.")
+@click.option("--seed", default=0, help="Of the first take.")
+def main(folders: tuple[Path, ...], takes: int, seed: int) -> None:
+    cv2.setNumThreads(1)
+    reader, outcomes = SharedReader(), defaultdict[str, Counter[str]](Counter)
+    sources = [each for top in folders or usual_clips() for each in labels_under(top, clips=True).items()]
+    for folder, clip in ((folder, clip) for folder, labels in sources for clip in labels.clips):
+        for take in range(seed, seed + takes):
+            for outcome in outcomes_of(folder, clip, take, reader.read):
+                outcomes[AMONG[take % len(AMONG)]][outcome] += 1
+                if outcome != "right":
+                    print(f"{folder.name}/{clip.file} take {take}: {outcome}", flush=True)
+    outcomes["all"] = sum(outcomes.values(), Counter())
+    print(" " * 12 + "".join(f"{each:>16}" for each in OUTCOMES))
+    for among, counts in outcomes.items():
+        print(f"{among:12}" + "".join(f"{counts[each]:16}" for each in OUTCOMES))
+
+
+if __name__ == "__main__":
+    main()
