@@ -23,7 +23,7 @@ class Difference:
     """Every mask lies over the thumbnail of `now`."""
 
     def __init__(self, now: Sight, then: Sight) -> None:
-        self._now, self._size = now, now.levels.shape[1::-1]
+        self._now, self._other, self._size = now, then, now.levels.shape[1::-1]
         self._then, self.contrast_then, self._in_both = then.levels, then.contrast, then.in_view
         if now.pose is not then.pose:
             aligned = partial(cv2.warpAffine, M=(now.pose @ np.linalg.inv(then.pose))[:2], dsize=self._size)
@@ -146,9 +146,16 @@ class Difference:
         return where(cv2.subtract(excess, self._slack) > max(STEP, 4 * noise)) & self._in_both
 
     def _bulky(self, piece: Mask, thickness: float) -> bool:
-        if not (piece & self.rim).any():
+        if 2 * cv2.distanceTransform(np.pad(piece, 1), cv2.DIST_L2, 3).max() <= thickness:
             return False
-        return bool(2 * cv2.distanceTransform(np.pad(piece, 1), cv2.DIST_L2, 3).max() > thickness)
+        return bool((piece & self.rim).any()) or area(piece & self._arms) > thickness**2
+
+    @cached_property
+    def _arms(self) -> Mask:
+        """Skin's colour that is new, and joined to the rim: on a wooden wall or table, an arm hardly shows."""
+        flesh = self._now.flesh
+        parts = cv2.connectedComponents(flesh)[1]
+        return where(np.isin(parts, parts[flesh & self.rim == 1]) > self._other.flesh)
 
     def _outlined(self, piece: Mask, least: int) -> bool:
         """A soft shadow or a glow has no outline, and that of a hole is in the other sight."""

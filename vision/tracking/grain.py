@@ -8,8 +8,9 @@ from vision.reading.reading import Picture
 from vision.tracking.masks import grown, where
 
 _LATELY, _MOSTLY = 12, 9  # pictures, of which so many must be grainy
+_JUST_NOW = 3  # and one of the last so many
 _MOVING = 12  # levels: a greater change is no noise
-_SHARE = 0.01  # of the pixels
+_SHARE = 0.003  # of the pixels
 
 
 class Grain:
@@ -26,7 +27,7 @@ class Grain:
             self._grainy.append(_flickers(*self._thumbs, thumb))
             self._thumbs, self._frozen = (self._thumbs[1], thumb), None
         elif self._frozen is None:
-            self._frozen = self._grainy[-1] and sum(self._grainy) >= _MOSTLY
+            self._frozen = any([*self._grainy][-_JUST_NOW:]) and sum(self._grainy) >= _MOSTLY
             self._grainy.append(False)
         return bool(self._frozen)
 

@@ -75,7 +75,7 @@ def tipped(a: Story, b: Story) -> bool:
 
 def may_have_swapped(a: Story, b: Story) -> bool:
     """A thrown die may stop about where one lay that it struck. One that is only jogged stops sooner."""
-    return apart(a, b) > IN_PLACE or b.arrival.t - a.uncovered_at >= _JOGGED
+    return apart(a, b) > IN_PLACE / 2 or b.arrival.t - a.uncovered_at >= _JOGGED
 
 
 def too_soon(a: Story, b: Story) -> bool:
