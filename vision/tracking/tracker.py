@@ -22,12 +22,11 @@ from vision.tracking.shadows import unshadowed
 from vision.tracking.sight import Sight
 from vision.tracking.story import TOUCH
 from vision.tracking.survey import Noted, Read, Survey, take_survey
-from vision.tracking.trail import Trail
+from vision.tracking.trail import GRACE, Trail
 from vision.tracking.unrest import RESTLESS
 from vision.tracking.viewpoint import Viewpoint
 
 # Times are in seconds.
-GRACE = 0.45  # for a hand to move or leave, or a covered die to show again
 PATIENCE = 2.0  # with a moving hand that may hide dice
 FOCUSING = 1.5  # for a lens to find its focus again
 IDLE = 1.0  # between looks, while something stirs beside the tray and nothing in it
@@ -149,14 +148,16 @@ class Tracker:
         now, then = trail.now, rest.surveys[-1].sight
         if trail.rolled_at > then.t or rest.held_at < now.t:
             return True
+        if trail.differed_at <= then.t:
+            return False
         if rest.best.kind == "thrown" and not rest.complete and trail.may_have_straggled(then.t):
             return True
-        left_or_stopped = not now.hand.any() or then.t < trail.stirred_at < now.t - GRACE
+        if rest.best.kind != "thrown" and trail.has_left_or_stopped(then, self._edge):
+            return True
         shown = now.fresh & (1 - grown(then.fresh, 3))
         uncovered = shown & grown(then.hand | now.hand, 6)
-        was_in_the_way = then.hand.any() and rest.best.kind != "thrown" and left_or_stopped
-        was_torn = trail.differed_at > then.t and any(pieces(shown, 0.4 * self._edge**2))  # by a stream
-        return bool(was_in_the_way) or was_torn or area(uncovered) > max(6, 0.2 * self._edge**2)
+        was_torn = any(pieces(shown, 0.4 * self._edge**2))  # by a stream
+        return was_torn or area(uncovered) > max(6, 0.2 * self._edge**2)
 
     def _judge(self, trail: Trail) -> Landing | None:
         rest, t = self._rest, trail.now.t

@@ -21,6 +21,7 @@ from vision.tracking.unrest import Unrest
 SOON = 0.06  # of stillness before the dice are read
 HOLD = 0.19  # before they count: shorter than players leave them
 LONGEST_HOLD = 0.7
+GRACE = 0.45  # for a hand to move or leave, or a covered die to show again
 JERKY, DOZING = 0.35, 0.85  # between frames, and those of a camera that dozes: a hand can come and go unseen
 CATCHING_UP = 1.5  # after such a gap, in which dice may land that it hid the start of
 VISIT = 3.0  # for which a change that brings no dice may be a hand
@@ -75,6 +76,13 @@ class Trail:
     def may_have_straggled(self, since: float) -> bool:
         """Whether the rim has stirred since then, in the time that is left for a die to come in."""
         return self.at_rest and since < min(self._entered_at, self.rolled_at + 2 * self.hold)
+
+    def has_left_or_stopped(self, then: Sight, edge: float) -> bool:
+        """Of a hand in that sight, noticed or not."""
+        if self.now.hand.any():
+            return bool(then.hand.any()) and then.t < self.stirred_at < self.now.t - GRACE
+        change = Difference(self.now, then)
+        return area(change.changed & then.hand) > edge or any(pieces(change.sharp & self.tray, edge**2 / 2))
 
     def stirs(self, dice: list[Mark]) -> bool:
         """Whether it is one of these that stirs at the rim, and no finger."""
