@@ -11,7 +11,7 @@ from engine.core.signals import Signal
 from engine.core.viewer import GM, PLAYERS, Seat, Viewer
 from engine.games import GAMES
 from engine.state.roll import Roll
-from engine.state.state import Instant, Question, Seen, SeenDoubt, State, Timing
+from engine.state.state import DoubtAbout, Instant, Question, Seen, SeenDoubt, State, Timing
 from engine.steps.commands import EndEvening, parse_command
 from engine.steps.context import Context, History, Record
 from engine.steps.single_roll import resolve
@@ -30,6 +30,7 @@ __all__ = [
     "Context",
     "Dependent",
     "Die",
+    "DoubtAbout",
     "EndEvening",
     "Forbidden",
     "History",

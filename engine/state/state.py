@@ -25,17 +25,20 @@ Reason = Literal[
     "damage_die",
 ]
 Timing = Literal["in_time", "early", "stale"]
+DoubtAbout = Literal["face", "new", "throw"]
 
 
 class SeenDoubt(Model):
     """Why a reading isn't sure. `die` is an index, or None for something that wasn't counted.
 
-    `either` are the two faces that the die may show, if it is plainly one of them.
+    `either` are the two faces that the die may show, if it is plainly one of them. The doubt is `about` what
+    the die shows, whether it is one of the "new" ones, or whether there was a "throw" at all.
     """
 
     die: int | None = None
     why: str
     either: tuple[Face, Face] | None = None
+    about: DoubtAbout = "face"
 
 
 class Seen(Command):

@@ -8,7 +8,7 @@ from engine.core.dice import Die, Throw
 from engine.core.requests import Request, options
 from engine.state.pending_step import Alike
 from engine.state.roll import Roll
-from engine.state.state import Question, Reason, Seen
+from engine.state.state import Question, Reason, Seen, SeenDoubt
 
 NOT_A_ROLL = {"dismiss": "Not a roll"}
 
@@ -122,14 +122,22 @@ def unsure(seen: Seen, prompt: str) -> Question:
 
 def _unsure(seen: Seen, request: Request | None, keep: Sequence[int] | None = None) -> Question:
     doubt, *others = seen.doubts
-    about = "Is this right?" if doubt.die is None else f"Is that {_called(seen.dice[doubt.die])}?"
-    question = _ask("unsure", f"{about} {words.to(None, doubt.why)}.", seen, request, keep)
+    question = _ask("unsure", f"{_wondered(doubt, seen)} {words.to(None, doubt.why)}.", seen, request, keep)
     if doubt.die is None or doubt.either is None or others:
         return question
     die = seen.dice[doubt.die]
     labels = {str(face): f"It is a {face}" for face in sorted(doubt.either, key=lambda it: it != die.face)}
     prompt = f"Does the {kinds.named(die.sides)} show a {doubt.either[0]} or a {doubt.either[1]}?"
     return question.but(prompt=prompt, options=options(labels | NOT_A_ROLL))
+
+
+def _wondered(doubt: SeenDoubt, seen: Seen) -> str:
+    if doubt.die is None:
+        return "Is this right?"
+    die = seen.dice[doubt.die]
+    if doubt.about == "new":
+        return f"Was the {kinds.said(die.face, die.sides)} just thrown?"
+    return "Was that a throw?" if doubt.about == "throw" else f"Is that {_called(die)}?"
 
 
 def _called(die: Die) -> str:

@@ -1,6 +1,6 @@
 """From the tracker's landing to the engine's command."""
 
-from engine import Die, Seen, SeenDoubt, Timing
+from engine import Die, DoubtAbout, Seen, SeenDoubt, Timing
 from vision.kinds import faces_of
 from vision.reading.reading import Doubt, Reading
 from vision.tracking.landing import Landing
@@ -15,7 +15,9 @@ def as_seen(landing: Landing, photo: str | None, timing: Timing = "in_time") -> 
         ),
         damage_die=reading.damage_die,
         doubts=tuple(
-            SeenDoubt(die=doubt.die, why=doubt.why, either=_either(doubt, reading))
+            SeenDoubt(
+                die=doubt.die, why=doubt.why, either=_either(doubt, reading), about=_about(doubt, reading)
+            )
             for doubt in reading.doubts
         ),
         kind=landing.kind,
@@ -24,6 +26,13 @@ def as_seen(landing: Landing, photo: str | None, timing: Timing = "in_time") -> 
         timing=timing,
         photo=photo,
     )
+
+
+def _about(doubt: Doubt, reading: Reading) -> DoubtAbout:
+    unseen = {each.die for each in reading.doubts if each.reason in ("placed", "stalled")}
+    if doubt.reason != "knocked" and doubt.die not in unseen:
+        return "face"
+    return "throw" if len(unseen) == len(reading.dice) else "new"
 
 
 def _either(doubt: Doubt, reading: Reading) -> tuple[int, int] | None:

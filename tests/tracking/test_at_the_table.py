@@ -236,10 +236,22 @@ def test_two_handfuls_add_up_and_a_die_knocked_over_among_its_like_is_a_question
         evening.play.dice([5, 5, 6, 6, 2], beside=[tipped, struck, *far]), knocks=(struck, tipped)
     )
     evening.film(0.7)
-    assert "knocked over" in evening.game["question"]["prompt"]
+    assert "just thrown? It may be an earlier die that was knocked over" in evening.game["question"]["prompt"]
     evening.do("answer")
     assert evening.counted == [[1, 2, 2, 3, 3, 4, 4, 5, 6], [2, 5, 5, 6, 6]]
     assert evening.rolls[0]["status"] == "done"
+
+
+def test_after_a_stall_the_question_is_about_the_throw_and_not_about_a_face(evening):
+    evening.call("check", target=9)
+    evening.film(0.3)
+    evening.play.throw(evening.dice(3, 4, 5))
+    for _ in evening.play.frames():
+        pass
+    evening.film()
+    assert (
+        evening.game["question"]["prompt"] == "Was that a throw? The camera's pictures stopped for a moment."
+    )
 
 
 def test_dice_picked_up_and_thrown_again_add_up(evening):

@@ -1,6 +1,7 @@
 """Thrown dice that strike others, or roll out of the picture."""
 
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -139,3 +140,20 @@ def test_a_die_that_rolls_nearly_out_of_the_picture_is_a_question(earlier):
 )
 def test_no_earlier_die_joins_a_throw_unasked(seed):
     assert {outcome for _, outcome in played(seed, Reader().read, list(ACTS)[:21])} == {"right", "asked"}
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("seed", "acts", "told"),
+    [
+        pytest.param(37002, 2, False, id="a thrown die stops on the very spot of one that it struck"),
+        pytest.param(37041, 6, False, id="a die that fingers half hide is struck"),
+        pytest.param(37086, 6, False, id="a die that lay beside the hand is struck"),
+        pytest.param(38108, 5, True, id="a die that the rim cut off is knocked into view"),
+        pytest.param(38134, 3, True, id="a thrown die soon stops a third of an edge from one that it struck"),
+        pytest.param(38115, 7, True, id="a hand that is just leaving hides a die, which is later brushed"),
+    ],
+)
+def test_nor_does_one_by_physics(seed, acts, told):
+    outcomes = islice(played(seed, Reader().read, told=told, physics=True), acts)
+    assert {outcome for _, outcome in outcomes} == {"right", "asked"}

@@ -47,6 +47,13 @@ def test_a_frozen_picture_of_rolling_dice_is_no_throw(before_the_end):
     assert filming.throws[0].t > begins + 1.2
 
 
+def test_a_freeze_is_noticed_though_the_exposure_has_just_changed():
+    freezing = repeating(lambda t: t > 1.21)
+    filming = on_felt(NAVY, lens=lambda picture, t: freezing(cv2.add(picture, (8 * (t > 1.15),) * 3), t))
+    filming.film(3)
+    assert filming.faults == [FROZEN]
+
+
 def test_a_long_freeze_is_a_fault_in_which_the_tray_cannot_be_read():
     filming = on_felt(NAVY, lens=repeating(lambda t: 1.2 < t < 3.5))
     filming.lay(filming.dice(4))

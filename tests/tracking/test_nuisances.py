@@ -1,5 +1,7 @@
 """Play among what a room or a webcam app adds to the picture."""
 
+from itertools import islice
+
 import cv2
 import numpy as np
 import pytest
@@ -22,6 +24,15 @@ def test_a_neighbours_fingers_hold_up_no_throw():
     filming.play.wait(1)
     filming.play.throw(filming.dice(2, 5, 6))
     filming.film(0.6)
+    assert filming.seen == [("thrown", [2, 5, 6])]
+    assert filming.throws[0].reading.sure
+
+
+def test_nor_do_they_on_a_floor_like_the_table_once_they_have_gone_on_for_a_while():
+    filming = on_felt((180, 140, 105), 10, lens=through(nuisances.neighbour), edge=36)
+    filming.play.wait(4.5)
+    filming.play.throw(filming.dice(2, 5, 6))
+    filming.film(0.8)
     assert filming.seen == [("thrown", [2, 5, 6])]
     assert filming.throws[0].reading.sure
 
@@ -137,6 +148,14 @@ def test_a_die_that_is_tipped_over_as_the_light_changes_colour_is_a_question():
     filming.film(1)
     assert len(filming.throws) == 2
     assert "knocked" in {doubt.reason for doubt in filming.throws[1].new_dice.doubts}
+
+
+@pytest.mark.thorough
+def test_so_it_is_if_a_die_far_away_has_the_colour_that_it_had():
+    assert [*islice(played(37012, Reader().read, nuisance="television"), 6)][-1] == (
+        "throw_and_knock",
+        "asked",
+    )
 
 
 def test_a_die_that_an_unseen_finger_pushes_far_is_no_throw():

@@ -7,9 +7,11 @@ import cv2
 import pytest
 from click.testing import CliRunner
 
+from benchmarks.bench_clips import outcomes_of
 from device.cameras.clip import clip_frames
 from dicetray.cli import main
 from tests.tracking.clip import CLIP, FOLDER
+from vision.labels import labels_under
 from vision.reading.reader import Reader
 from vision.tracking.tracker import Tracker
 
@@ -29,6 +31,15 @@ def test_the_rendered_clip_gives_its_labels():
         for die in label["dice"]:
             read = min(line["dice"], key=lambda d, die=die: math.hypot(d["x"] - die["x"], d["y"] - die["y"]))
             assert (read["face"], read["new"]) == (die["face"], die["new"])
+
+
+def test_refilmed_it_gives_them_too_and_other_labels_are_not_met():
+    [clip] = labels_under(FOLDER, clips=True)[FOLDER].clips
+    first, second, _ = clip.throws
+    mislabelled = clip.model_copy(
+        update={"throws": (first, second.model_copy(update={"dice": second.dice[1:]}))}
+    )
+    assert [*outcomes_of(FOLDER, mislabelled, 2, Reader().read)] == ["right", "wrong yet sure", "extra"]
 
 
 def test_without_json_it_is_in_words(tmp_path):

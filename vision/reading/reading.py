@@ -70,7 +70,7 @@ EXPLANATIONS: dict[Reason, str] = {
     "other_kind": "it is another kind of die than was expected",
     "too_small": "it is too small in the picture to read",
     "off_the_tray": "it seems to lie beside the tray",
-    "stalled": "the camera's pictures stopped for a moment as it came",
+    "stalled": "the camera's pictures stopped for a moment",
 }
 
 

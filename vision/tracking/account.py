@@ -117,9 +117,6 @@ def _take_out_the_unmoved(account: Account, vanished: Sequence[Story]) -> list[S
 def _pair_off_knocked(account: Account, likely: int | None) -> None:
     """`likely` is a number of new dice that needs no knock to explain it."""
     gone = [a for a in account.gone if not a.unclear]
-    for a, b in product(account.gone, account.new):  # one that the rim cut off may be knocked into view
-        if a.unclear and not a.shows and a.struck and pairs.tipped(a, b):
-            account.doubts[b] = "knocked"
     struck = [a for a in gone if a.struck or any(pairs.tipped(a, b) for b in account.new)]
     if len(account.new) <= len(struck) or len(account.new) == likely:
         struck = [a for a in gone if a.struck]
@@ -132,6 +129,9 @@ def _pair_off_knocked(account: Account, likely: int | None) -> None:
         if all(any(pairs.jolted(a, b) for a in struck) for b in account.new):
             account.pair_off(lambda a, _: a in struck)
         return
+    for a, b in product(account.gone, account.new):  # one that the rim cut off may be knocked into view
+        if a.unclear and not a.shows and a.struck and pairs.tipped(a, b):
+            account.doubts[b] = "knocked"
     for a in struck:
         alike = [] if a.unseen else [b for b in account.new if pairs.alike(a, b)]
         suspects = [b for b in alike if b.arrival.t >= a.departure.t]

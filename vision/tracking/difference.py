@@ -152,7 +152,7 @@ class Difference:
 
     @cached_property
     def _arms(self) -> Mask:
-        """Skin's colour that is new, and joined to the rim: on a wooden wall or table, an arm hardly shows."""
+        """Skin's colour that is new, and joined to the rim: on a wooden wall, an arm hardly shows."""
         flesh = self._now.flesh
         parts = cv2.connectedComponents(flesh)[1]
         return where(np.isin(parts, parts[flesh & self.rim == 1]) > self._other.flesh)

@@ -5,7 +5,7 @@ from collections import deque
 import numpy as np
 
 from vision.reading.reading import Picture
-from vision.tracking.masks import grown, where
+from vision.tracking.masks import area, grown, where
 
 _LATELY, _MOSTLY = 12, 9  # pictures, of which so many must be grainy
 _JUST_NOW = 3  # and one of the last so many
@@ -38,4 +38,4 @@ def _flickers(*three: Picture) -> bool:
     up, down = middle - before, middle - after
     calm = grown(where(np.maximum(abs(up), abs(down)) > _MOVING), 2) == 0
     peaks, troughs = calm & (up > 0) & (down > 0), calm & (up < 0) & (down < 0)
-    return min(np.count_nonzero(peaks), np.count_nonzero(troughs)) > _SHARE * calm.size
+    return min(area(peaks), area(troughs)) > _SHARE * calm.size

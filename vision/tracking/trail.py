@@ -12,7 +12,7 @@ from vision.tracking.floor import TrayMap
 from vision.tracking.glimpse import Glimpse
 from vision.tracking.grain import Grain
 from vision.tracking.mark import Mark, discs
-from vision.tracking.masks import Mask, area, grown, pieces, shrunk
+from vision.tracking.masks import Mask, area, grown, pieces, shrunk, where
 from vision.tracking.outline import Outline
 from vision.tracking.sight import Sight
 from vision.tracking.unrest import Unrest
@@ -50,7 +50,7 @@ class Trail:
 
     @property
     def tray(self) -> Mask:
-        return self.map.tray & (1 - self._unrest.places)
+        return where(self.map.tray > self._unrest.places)
 
     @property
     def soon(self) -> float:
