@@ -12,6 +12,7 @@ from vision.reading.reader import Reader
 from vision.simulation import nuisances
 from vision.simulation.hand import DrawnHand
 from vision.simulation.script import BLUE, RED
+from vision.tracking.unrest import Unrest
 
 
 def through(nuisance):
@@ -35,6 +36,19 @@ def test_nor_do_they_on_a_floor_like_the_table_once_they_have_gone_on_for_a_whil
     filming.film(0.8)
     assert filming.seen == [("thrown", [2, 5, 6])]
     assert filming.throws[0].reading.sure
+
+
+@pytest.mark.parametrize(("side", "is_restless"), [(30, True), (150, False)], ids=["fingers", "the camera"])
+def test_what_stirs_for_seconds_is_restless_until_it_stops_unless_most_of_the_picture_does(side, is_restless):
+    nothing = np.zeros((192, 256), np.uint8)
+    unrest, stirring = Unrest(nothing, 0), cv2.rectangle(nothing.copy(), (0, 0), (side, side), 1, cv2.FILLED)
+    after = []
+    for frame in range(1, 41):
+        unrest.add(stirring, frame / 10, 10)
+        after.append(bool(unrest.places.any()))
+    assert (after[25], after[35]) == (False, is_restless)
+    unrest.add(stirring, 6, 10)
+    assert not unrest.places.any()
 
 
 def test_a_neighbours_fingers_raise_no_question_and_few_readings():

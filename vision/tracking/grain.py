@@ -38,4 +38,4 @@ def _flickers(*three: Picture) -> bool:
     up, down = middle - before, middle - after
     calm = grown(where(np.maximum(abs(up), abs(down)) > _MOVING), 2) == 0
     peaks, troughs = calm & (up > 0) & (down > 0), calm & (up < 0) & (down < 0)
-    return min(area(peaks), area(troughs)) > _SHARE * calm.size
+    return bool(min(area(peaks), area(troughs)) > _SHARE * calm.size)

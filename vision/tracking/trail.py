@@ -152,7 +152,6 @@ class Trail:
         anchor = next((s for s in self.sights if s.t >= max(self.rolled_at, t - 2 * self.hold)), self.now)
         hands = grown(np.bitwise_or.reduce([each.hand * each.solid for each in (sight, self.now, anchor)]), 4)
         motion = Difference(sight, anchor)
-        self._unrest.add(motion.sharp & (1 - hands), t, edge)
         for piece in motion.turning(watched & (1 - hands), edge):
             if area(piece & table) > area(piece) / 2:  # people sit there
                 self.fidgeted_at = t
@@ -162,6 +161,8 @@ class Trail:
                 self._gaps += [gap] if gap == t - self.differed_at < LONGEST_HOLD else []
                 break
             self._entering, self._entered_at = piece | self._entering * (self._entered_at == t), t
+        has_turned = t - max(self.rolled_at, self._entered_at) < self.hold
+        self._unrest.add(motion.sharp & (1 - hands) * has_turned, t, edge)
         self._altered_at = self._altered_at if self.altered else t
         self.altered |= self.rolled_at == t or any(pieces((change.sharp | hand) & watched, SPECK))
         return sight

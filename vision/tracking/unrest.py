@@ -9,6 +9,7 @@ from vision.tracking.masks import Mask, grown, where
 
 RESTLESS = 3.0  # seconds
 _MOSTLY = 1 - 1 / math.e  # of the time, which a place that stirs unbroken reaches in that long
+_SHAKEN = 0.25  # of the picture: if more is restless, it is the camera
 _LONGEST_FRAME = 0.15  # seconds: a change after a longer stillness counts for no more
 
 
@@ -20,4 +21,5 @@ class Unrest:
         lasted = min(t - self._t, _LONGEST_FRAME)
         self._share *= math.exp((self._t + lasted - t) / RESTLESS)
         cv2.accumulateWeighted(grown(stirring, edge), self._share, -math.expm1(-lasted / RESTLESS))
-        self.places, self._t = grown(where(self._share > _MOSTLY), edge), t
+        places, self._t = grown(where(self._share > _MOSTLY), edge), t
+        self.places = places if places.mean() < _SHAKEN else places * 0
