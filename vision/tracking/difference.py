@@ -148,7 +148,7 @@ class Difference:
     def _bulky(self, piece: Mask, thickness: float) -> bool:
         if 2 * cv2.distanceTransform(np.pad(piece, 1), cv2.DIST_L2, 3).max() <= thickness:
             return False
-        return bool((piece & self.rim).any()) or area(piece & self._arms) > thickness**2
+        return bool((piece & self.rim).any()) or area(piece & self._arms) > area(piece) / 3
 
     @cached_property
     def _arms(self) -> Mask:

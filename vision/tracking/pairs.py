@@ -7,6 +7,7 @@ from vision.tracking.mark import SAME
 from vision.tracking.story import FLIGHT, Story
 
 # Distances are in edges of a die.
+_WAVERS = 0.04  # between two readings of one die
 UNMOVED = 0.15
 IN_PLACE = 0.6  # a die that tips over goes further
 NUDGE = 1.5  # a hand that moves a die no further, face unchanged, has only nudged it
@@ -75,7 +76,7 @@ def tipped(a: Story, b: Story) -> bool:
 
 def may_have_swapped(a: Story, b: Story) -> bool:
     """A thrown die may stop about where one lay that it struck. One that is only jogged stops sooner."""
-    return apart(a, b) > IN_PLACE / 2 or b.arrival.t - a.uncovered_at >= _JOGGED
+    return apart(a, b) > (IN_PLACE / 2 if b.arrival.t - a.uncovered_at < _JOGGED else _WAVERS)
 
 
 def too_soon(a: Story, b: Story) -> bool:
