@@ -39,6 +39,13 @@ def test_it_is_a_hand_all_the_same_and_the_floor_that_it_leaves_is_none(floor, a
     assert not hand_in(empty, reached_into)[0].any()
 
 
+def test_a_wooden_floor_is_no_wall_so_a_sheet_on_it_keeps_its_outline():
+    empty = felt(np.random.default_rng(0), 640, 480, (180, 140, 105))
+    covered = empty.copy()
+    covered[:, :250] = WHITE
+    assert hand_in(covered, empty)[1]
+
+
 @pytest.mark.thorough
 def test_a_still_tray_is_not_read_again_and_again_after_a_hand_has_left_it_unnoticed():
     read = Mock(wraps=Reader().read)

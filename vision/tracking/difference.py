@@ -160,7 +160,8 @@ class Difference:
     def _outlined(self, piece: Mask, least: int) -> bool:
         """A soft shadow or a glow has no outline, and that of a hole is in the other sight."""
         outline, wood = (piece ^ shrunk(piece, 1)) & (1 - self.rim), self._now.flesh & self._other.flesh
-        if area(piece & wood) < area(piece) / 4:  # then that is the tray's wall, whose edge a hand wipes out
+        is_floor = area(piece & wood) > area(piece) / 4 or area(self._other.flesh) > piece.size / 2
+        if not is_floor:  # then it is the tray's wall, whose edge a hand wipes out
             outline &= 1 - grown(wood, 4)
         gain = (grown(self._now.contrast, 3).astype(int) - grown(self.contrast_then, 3))[outline == 1]
         return area(gain > least) > max(0.3 * len(gain), 0.7 * area(gain < -least))
