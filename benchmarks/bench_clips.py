@@ -10,8 +10,10 @@ import cv2
 import numpy as np
 
 from benchmarks.folder import usual_clips
+from benchmarks.outcomes import print_outcomes
 from device.cameras.camera import Frame
 from device.cameras.clip import clip_frames
+from dicetray.clip_scoring import paired
 from vision.labels import LabelledClip, labels_under
 from vision.reading.shared_reader import SharedReader
 from vision.simulation.nuisances import NUISANCES
@@ -21,7 +23,6 @@ from vision.tracking.tracker import Tracker
 
 AMONG = "nothing", "nothing", "nothing", "black_bars", "gloom", "television"
 OUTCOMES = "right", "asked", "moved", "missed", "wrong yet sure", "extra"
-EARLY, LATE = 0.3, 1  # seconds, before and after the dice lie still
 
 
 def refilmed(path: Path, take: int) -> Iterator[Frame]:
@@ -39,15 +40,12 @@ def outcomes_of(folder: Path, clip: LabelledClip, take: int, read: Read) -> Iter
     """One for each labelled throw, and then one for each sure throw that is none."""
     tracker = Tracker(read)
     seen = [tracker.see(frame.picture, frame.t) for frame in refilmed(folder / clip.file, take)]
-    landings = [each for each in [*seen, tracker.flush()] if each and each.kind != "lying"]
-    for throw in clip.throws:
-        in_time = (e for e in landings if throw.still_from_s - EARLY <= e.t <= throw.still_until_s + LATE)
-        landing = next(in_time, None)
-        landings = [each for each in landings if each is not landing]
+    pairs, extra = paired(clip, (each for each in [*seen, tracker.flush()] if each and each.kind != "lying"))
+    for throw, landing in pairs:
         outcome = _judged(landing, Counter(die.face for die in throw.dice))
         if not (throw.optional and outcome == "missed"):
             yield outcome
-    yield from ("extra" for each in landings if each.kind == "thrown" and each.new_dice.sure)
+    yield from ("extra" for each in extra if each.kind == "thrown" and each.new_dice.sure)
 
 
 def _judged(landing: Landing | None, faces: Counter[int | None]) -> str:
@@ -72,10 +70,7 @@ def main(folders: tuple[Path, ...], takes: int, seed: int) -> None:
                 outcomes[AMONG[take % len(AMONG)]][outcome] += 1
                 if outcome != "right":
                     print(f"{folder.name}/{clip.file} take {take}: {outcome}", flush=True)
-    outcomes["all"] = sum(outcomes.values(), Counter())
-    print(" " * 12 + "".join(f"{each:>16}" for each in OUTCOMES))
-    for among, counts in outcomes.items():
-        print(f"{among:12}" + "".join(f"{counts[each]:16}" for each in OUTCOMES))
+    print_outcomes(outcomes, OUTCOMES)
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ import click
 import cv2
 import numpy as np
 
+from benchmarks.outcomes import print_outcomes
 from vision.kinds import faces_of, kinds_named
 from vision.reading.reading import EVERY_KIND, ONLY_D6, Sides
 from vision.reading.shared_reader import SharedReader
@@ -107,10 +108,7 @@ def main(trays: int, seed: int, nuisance: str | None, dice: str, **options: bool
             outcomes[act][outcome] += 1
             if outcome in OUTCOMES[3:]:
                 print(f"seed {tray} {act}: {outcome}", flush=True)
-    outcomes["all"] = sum(outcomes.values(), Counter())
-    print(" " * 20 + "".join(f"{each:>16}" for each in OUTCOMES))
-    for act in (*ACTS, "all"):
-        print(f"{act:20}" + "".join(f"{outcomes[act][each]:16}" for each in OUTCOMES))
+    print_outcomes({act: outcomes[act] for act in ACTS}, OUTCOMES)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from vision import scoring
-from vision.labels import LabelledClip, LabelledPicture
+from vision.labels import LabelledClip, LabelledPicture, LabelledThrow
 from vision.tracking.landing import Landing
 
 EARLY_SECONDS = 0.3  # a die may be readable while it still rocks
@@ -21,18 +21,26 @@ class ClipScore:
     notes: list[str]
 
 
-def judge_clip(clip: LabelledClip, landings: Iterable[Landing]) -> ClipScore:
-    reports = [landing for landing in landings if landing.kind == "thrown"]
-    counts, notes = Counter[str](), []
+def paired(
+    clip: LabelledClip, landings: Iterable[Landing]
+) -> tuple[list[tuple[LabelledThrow, Landing | None]], list[Landing]]:
+    """Each labelled throw with the first landing in its time, and the landings that are left over."""
+    pairs, left = [], list(landings)
     throws = sorted(clip.throws, key=lambda throw: throw.still_from_s)
     for throw, following in zip(
         throws, [*(each.still_from_s for each in throws[1:]), math.inf], strict=False
     ):
         last = min(throw.still_until_s + LATE_SECONDS, following - EARLY_SECONDS)
-        report = next(
-            (each for each in reports if throw.still_from_s - EARLY_SECONDS <= each.t <= last), None
-        )
-        reports = [each for each in reports if each is not report]
+        landing = next((each for each in left if throw.still_from_s - EARLY_SECONDS <= each.t <= last), None)
+        left = [each for each in left if each is not landing]
+        pairs.append((throw, landing))
+    return pairs, left
+
+
+def judge_clip(clip: LabelledClip, landings: Iterable[Landing]) -> ClipScore:
+    pairs, extra = paired(clip, (landing for landing in landings if landing.kind == "thrown"))
+    counts, notes = Counter[str](), []
+    for throw, report in pairs:
         if throw.optional or throw.at_start:
             continue
         if report is None:
@@ -43,5 +51,5 @@ def judge_clip(clip: LabelledClip, landings: Iterable[Landing]) -> ClipScore:
             verdict, what = "wrong" if misses else "right", ", ".join(miss.what for miss in misses)
         counts[verdict] += 1
         notes += [f"{throw.still_from_s:.1f} s: {what}"] if what else []
-    counts["extra"] = len(reports)
-    return ClipScore(counts, notes + [f"{each.t:.1f} s: a throw that isn't labelled" for each in reports])
+    counts["extra"] = len(extra)
+    return ClipScore(counts, notes + [f"{each.t:.1f} s: a throw that isn't labelled" for each in extra])
