@@ -42,6 +42,11 @@ def test_refilmed_it_gives_them_too_and_other_labels_are_not_met():
     assert [*outcomes_of(FOLDER, mislabelled, 2, Reader().read)] == ["right", "wrong yet sure", "extra"]
 
 
+def test_a_dim_die_that_only_the_first_looks_read_is_asked_about(real_data):
+    [(folder, labels)] = labels_under(real_data / "hard" / "clips", clips=True).items()
+    assert [*outcomes_of(folder, labels.clips[1], 106, Reader().read)] == ["asked"]
+
+
 def test_without_json_it_is_in_words(tmp_path):
     lines = replay(shutil.copy(CLIP, tmp_path / "Zoë's throw.MP4")).output.splitlines()
     assert "6 (red)" in lines[0]

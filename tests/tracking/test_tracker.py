@@ -17,8 +17,9 @@ from vision.render.style import plain_style
 from vision.simulation.hand import DrawnHand
 from vision.simulation.script import RED
 from vision.simulation.stage import Moment
-from vision.tracking import survey
+from vision.tracking import surveying
 from vision.tracking.expected import Expected
+from vision.tracking.landing import part_of
 from vision.tracking.tracker import Tracker
 
 LEFT_HALF = [(0, 0), (0.6, 0), (0.6, 1), (0, 1)]
@@ -305,7 +306,7 @@ def test_a_die_that_the_reader_misses_at_first_is_found_in_a_later_frame(faces):
 
 
 def test_a_throw_that_is_short_of_the_count_gets_a_second_look(monkeypatch):
-    monkeypatch.setattr(survey, "strays_in", lambda *_: ())  # as if it had the floor's colour
+    monkeypatch.setattr(surveying, "strays_in", lambda *_: ())  # as if it had the floor's colour
     spy = Spy(lambda reading, nth: missed(reading) if nth == 0 else reading)
     filming = Filming(15, read=spy, expected=lambda: Expected(count=3))
     filming.throw(2, 5, 6)
@@ -353,11 +354,11 @@ def test_a_lone_die_that_the_reader_never_finds_is_a_doubt():
 
 
 def test_an_unread_die_is_a_doubt_though_one_look_of_three_sees_nothing(monkeypatch):
-    def blind_the_second_time(past, earlier, find=survey.strays_in):
+    def blind_the_second_time(past, earlier, find=surveying.strays_in):
         strays = list(find(past, earlier))
         return [] if strays and next(looks) == 1 else strays
 
-    monkeypatch.setattr(survey, "strays_in", blind_the_second_time)
+    monkeypatch.setattr(surveying, "strays_in", blind_the_second_time)
     filming, looks = Filming(15, read=lambda picture, size: Reading()), count()
     filming.throw(4)
     assert [[doubt.reason for doubt in throw.reading.doubts] for throw in filming.throws] == [["maybe_a_die"]]
@@ -564,3 +565,24 @@ def test_a_dark_die_in_strong_coloured_light_is_read_or_asked_about():
     filming.play.throw(dark + filming.play.dice([5], beside=dark))
     filming.film(0.8)
     assert filming.seen == [("thrown", [3, 5])] or not filming.throws[0].reading.sure
+
+
+def test_a_die_that_was_read_before_a_straggler_came_is_a_doubt_when_later_looks_lose_it():
+    floor, reader, looks = (30, 92, 64), Reader(), []
+
+    def read(picture, size):
+        reading = reader.read(picture, size)
+        looks.extend(die for die in reading.dice if die.face == 2)
+        return part_of(
+            reading, [at for at, die in enumerate(reading.dice) if die.face != 2 or die is looks[0]]
+        )
+
+    filming = Filming(15, stage={"floor": felt(np.random.default_rng(0), 640, 480, floor)}, read=read)
+    play = filming.play
+    play.wait(0.3)
+    play.throw([play.die(2, (200, 200), plain_style((26, 80, 56), (10, 36, 26)))])
+    play.wait(0.14)
+    play.now = replace(play.now, lying=(*play.now.lying, play.die(5, (300, 260))))
+    filming.film(1)
+    [throw] = filming.throws
+    assert [doubt.reason for doubt in throw.new_dice.doubts] == ["maybe_a_die"]

@@ -116,6 +116,19 @@ def _take_out_the_unmoved(account: Account, vanished: Sequence[Story]) -> list[S
 
 def _pair_off_knocked(account: Account, likely: int | None) -> None:
     """`likely` is a number of new dice that needs no knock to explain it."""
+    struck = _struck(account, likely)
+    if len(account.new) <= len(struck) and not account.doubts:  # nothing came in to strike them
+        if all(any(pairs.jolted(a, b) for a in struck) for b in account.new):
+            account.pair_off(lambda a, _: a in struck)
+        return
+    for a, b in product(account.gone, account.new):  # one that the rim cut off may be knocked into view
+        if a.unclear and not a.shows and a.struck and pairs.tipped(a, b):
+            account.doubts[b] = "knocked"
+    for a in struck:
+        _follow_the_knock(account, a)
+
+
+def _struck(account: Account, likely: int | None) -> list[Story]:
     gone = [a for a in account.gone if not a.unclear]
     struck = [a for a in gone if a.struck or any(pairs.tipped(a, b) for b in account.new)]
     if len(account.new) <= len(struck) or len(account.new) == likely:
@@ -125,27 +138,24 @@ def _pair_off_knocked(account: Account, likely: int | None) -> None:
         if apart(a, b) <= IN_PLACE and (b.was_away if pairs.faces_match(a, b) else not a.was_away):
             account.doubts |= {b: "stacked"} if pairs.turned(a, b) else {}
             struck = [each for each in struck if each is not a or b.unclear]
-    if len(account.new) <= len(struck) and not account.doubts:  # nothing came in to strike them
-        if all(any(pairs.jolted(a, b) for a in struck) for b in account.new):
-            account.pair_off(lambda a, _: a in struck)
-        return
-    for a, b in product(account.gone, account.new):  # one that the rim cut off may be knocked into view
-        if a.unclear and not a.shows and a.struck and pairs.tipped(a, b):
-            account.doubts[b] = "knocked"
-    for a in struck:
-        alike = [] if a.unseen else [b for b in account.new if pairs.alike(a, b)]
-        suspects = [b for b in alike if b.arrival.t >= a.departure.t]
-        if not (a.shows or any(apart(a, b) <= pairs.JOLT for b in suspects)):
-            # A coloured light may have changed its looks, or pass for a cover.
-            near = [b for b in account.new if apart(a, b) <= pairs.TIP and b.arrival.t >= a.departure.t]
-            account.doubts |= dict.fromkeys(near and near + suspects, "knocked")
-        if suspects and min(b.arrival.t for b in suspects) - a.departure.t > 2 * A_THROW:
-            account.doubts |= dict.fromkeys(suspects, "knocked")  # more likely, an unseen hand took it
-        elif suspects:
-            account.gone.remove(a)
-            account.new.remove(min(suspects, key=lambda b: apart(a, b) - pairs.faces_match(a, b) / 2))
-            matters = not a.struck or len({b.die.face for b in suspects}) > 1
-            account.doubts |= {b: "knocked" for b in suspects if matters}
+    return struck
+
+
+def _follow_the_knock(account: Account, a: Story) -> None:
+    """Take out the die that it most likely became, and doubt the others if it matters which."""
+    alike = [] if a.unseen else [b for b in account.new if pairs.alike(a, b)]
+    suspects = [b for b in alike if b.arrival.t >= a.departure.t]
+    if not (a.shows or any(apart(a, b) <= pairs.JOLT for b in suspects)):
+        # A coloured light may have changed its looks, or pass for a cover.
+        near = [b for b in account.new if apart(a, b) <= pairs.TIP and b.arrival.t >= a.departure.t]
+        account.doubts |= dict.fromkeys(near and near + suspects, "knocked")
+    if suspects and min(b.arrival.t for b in suspects) - a.departure.t > 2 * A_THROW:
+        account.doubts |= dict.fromkeys(suspects, "knocked")  # more likely, an unseen hand took it
+    elif suspects:
+        account.gone.remove(a)
+        account.new.remove(min(suspects, key=lambda b: apart(a, b) - pairs.faces_match(a, b) / 2))
+        matters = not a.struck or len({b.die.face for b in suspects}) > 1
+        account.doubts |= {b: "knocked" for b in suspects if matters}
 
 
 def _tumbled(b: Story, handled: list[Story]) -> bool:

@@ -146,7 +146,9 @@ class Difference:
         return where(cv2.subtract(excess, self._slack) > max(STEP, 4 * noise)) & self._in_both
 
     def _bulky(self, piece: Mask, thickness: float) -> bool:
-        if 2 * cv2.distanceTransform(np.pad(piece, 1), cv2.DIST_L2, 3).max() <= thickness:
+        x, y, width, height = cv2.boundingRect(piece)
+        alone = np.pad(piece[y : y + height, x : x + width], 1)
+        if 2 * cv2.distanceTransform(alone, cv2.DIST_L2, 3).max() <= thickness:
             return False
         return bool((piece & self.rim).any()) or area(piece & self._arms) > area(piece) / 3
 
@@ -155,7 +157,11 @@ class Difference:
         """Skin's colour that is new, and joined to the rim: on a wooden wall, an arm hardly shows."""
         flesh = self._now.flesh
         parts = cv2.connectedComponents(flesh)[1]
-        return where(np.isin(parts, parts[flesh & self.rim == 1]) > self._other.flesh)
+        return where(np.isin(parts, parts[(flesh & self.rim) == 1]) > self._other.flesh)
+
+    @cached_property
+    def _gain(self) -> Picture:
+        return cv2.subtract(grown(self._now.contrast, 3), grown(self.contrast_then, 3), dtype=cv2.CV_16S)
 
     def _outlined(self, piece: Mask, least: int) -> bool:
         """A soft shadow or a glow has no outline, and that of a hole is in the other sight."""
@@ -163,7 +169,7 @@ class Difference:
         is_floor = area(piece & wood) > area(piece) / 4 or area(self._other.flesh) > piece.size / 2
         if not is_floor:  # then it is the tray's wall, whose edge a hand wipes out
             outline &= 1 - grown(wood, 4)
-        gain = (grown(self._now.contrast, 3).astype(int) - grown(self.contrast_then, 3))[outline == 1]
+        gain = self._gain[outline == 1]
         return area(gain > least) > max(0.3 * len(gain), 0.7 * area(gain < -least))
 
     @cached_property

@@ -46,6 +46,10 @@ class Mark:
         x, y, _ = sight.pose @ (self.x, self.y, 1)
         return x, y
 
+    def place_in_picture(self, sight: Sight) -> tuple[float, float]:
+        x, y = ((each + 0.5) / sight.scale - 0.5 for each in self.place_in(sight))
+        return x, y
+
     def room_in(self, sight: Sight) -> float:
         """Edges from here to the picture's rim; negative beyond it."""
         (x, y), (height, width) = self.place_in(sight), sight.contrast.shape
@@ -69,8 +73,7 @@ class Mark:
         """By the full picture if there is one, in which a die that has turned a little is another."""
         if sight.picture is None:
             return self.likeness(sight)
-        x, y = ((each + 0.5) / sight.scale - 0.5 for each in self.place_in(sight))
-        around = _portrait(sight.picture, (x, y), self.size / sight.scale)
+        around = _portrait(sight.picture, self.place_in_picture(sight), self.size / sight.scale)
         return float(cv2.matchTemplate(around, self.portrait, cv2.TM_CCOEFF_NORMED).max())
 
     def shows_as_a_blob(self, sight: Sight, plain: Sight, share: float) -> bool:

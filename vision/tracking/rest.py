@@ -13,7 +13,7 @@ from vision.tracking.mark import SAME, Mark
 from vision.tracking.masks import Mask
 from vision.tracking.pairs import IN_PLACE, same_face
 from vision.tracking.story import TOUCH
-from vision.tracking.survey import PLAIN, Noted, Survey
+from vision.tracking.survey import CLUTTER, PLAIN, Noted, Survey
 from vision.tracking.trail import Trail
 
 STEADY = 0.09  # seconds between two frames that must agree
@@ -21,7 +21,6 @@ STRAGGLING = 5  # times the hold: a die that comes so much later belongs to anot
 LOOKS = 3  # at a throw that isn't sure
 LIKELY, CLOSE = 0.8, 0.6  # the chance of a face that will do for a die seen to arrive; if the count fits too
 FIRM = 0.9  # what one look at a die of another kind must reach: one in nine of those below it is misread
-CLUTTER = "maybe_no_die", "no_plain_face"
 HIGHER = 1.1  # a die on another is nearer the camera, and looks this much larger than the rest
 
 Dice = Sequence[FoundDie]

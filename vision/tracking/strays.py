@@ -7,8 +7,9 @@ import numpy as np
 from vision.reading import colour
 from vision.reading.reading import FoundDie
 from vision.tracking.hindsight import Hindsight
-from vision.tracking.mark import Mark, discs
+from vision.tracking.mark import SAME, Mark, discs
 from vision.tracking.masks import Mask, area, grown, pieces, shrunk
+from vision.tracking.pairs import IN_PLACE
 
 Thing = tuple[float, float, float]
 """Its place and size in the picture."""
@@ -41,6 +42,15 @@ def strays_in(past: Hindsight, free: Mask) -> Iterator[Thing]:
         if has_come and 0.4 * max(piece[box].shape) ** 2 < size < most:
             y, x = (np.argwhere(piece).mean(0) + 0.5) / sight.scale - 0.5
             yield x, y, 0.8 * size**0.5 / sight.scale
+
+
+def overlooked(past: Hindsight, glimpsed: Sequence[Mark]) -> Iterator[Thing]:
+    """Dice that an earlier look read, and that still lie so."""
+    sight, read = past.sight, [*past.marks]
+    for mark in reversed(glimpsed):
+        if all(mark.edges_to(other) > IN_PLACE for other in read) and mark.likeness(sight, 0.3) >= SAME:
+            read.append(mark)
+            yield *mark.place_in_picture(sight), mark.size / sight.scale
 
 
 def corners_in(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> Iterator[Thing]:

@@ -6,22 +6,22 @@ from functools import partial
 from statistics import median
 
 from vision.reading.doubts import SURE
-from vision.reading.reading import MAX_DICE, ONLY_D6, Picture, Reading, Reason, Sides
+from vision.reading.reading import ONLY_D6, Picture, Reading, Reason, Sides
 from vision.tracking.clearing import SOFT
 from vision.tracking.expected import ANYTHING, Expected
 from vision.tracking.floor import without_the_tray
 from vision.tracking.glimpse import Glimpse
 from vision.tracking.hindsight import Hindsight
 from vision.tracking.landing import Kind, Landing
-from vision.tracking.mark import Mark
 from vision.tracking.masks import area, grown, pieces
+from vision.tracking.memory import Memory
 from vision.tracking.outline import Outline
-from vision.tracking.pairs import IN_PLACE
 from vision.tracking.rest import LOOKS, STEADY, Rest
 from vision.tracking.shadows import unshadowed
 from vision.tracking.sight import Sight
 from vision.tracking.story import TOUCH
-from vision.tracking.survey import Noted, Read, Survey, take_survey
+from vision.tracking.survey import Read, Survey
+from vision.tracking.surveying import take_survey
 from vision.tracking.trail import GRACE, Trail
 from vision.tracking.unrest import RESTLESS
 from vision.tracking.viewpoint import Viewpoint
@@ -31,7 +31,6 @@ PATIENCE = 2.0  # with a moving hand that may hide dice
 FOCUSING = 1.5  # for a lens to find its focus again
 IDLE = 1.0  # between looks, while something stirs beside the tray and nothing in it
 FIXTURE = 5.0  # a hand that keeps still for longer is part of the tray
-UNDER_FINGERS = 2  # edges from the rim: fingers that show no more can hide a die unnoticed
 BIG_HAND = 0.06  # of the tray
 
 
@@ -47,9 +46,7 @@ class Tracker:
         self._trail: Trail | None = None
         self._rest: Rest | None = None
         self._reported: Rest | None = None  # None until the tray has once been accounted for
-        self._known: list[Noted] = []
-        self._vanished: deque[Noted] = deque(maxlen=2 * MAX_DICE)  # or half hidden, since the last sure throw
-        self._set_down: deque[Noted] = deque(maxlen=MAX_DICE)  # since the tray was last accounted for
+        self._memory = Memory()
         self._known_all = False  # whether dice of other kinds are among those known
         self._camera = Viewpoint()
         self._looked_at, self.frozen_for = -math.inf, 0.0
@@ -87,9 +84,7 @@ class Tracker:
 
     def read_now(self, glimpse: Glimpse) -> Landing | None:
         """Count all that lies in the tray as new, however it came there."""
-        trail, self._known = Trail(glimpse, self._edge, self.outline), []
-        self._vanished.clear()
-        self._set_down.clear()
+        trail, self._memory = Trail(glimpse, self._edge, self.outline), Memory()
         self._trail, survey = trail, self._survey(trail, trail.now, None, glimpse.expected)
         return self._close(trail, Rest([survey], glimpse.expected, 0, 0, 0, survey.sight.hand), "asked")
 
@@ -173,7 +168,8 @@ class Tracker:
         if best.kind != "thrown":  # while a hand is about, only a throw counts
             if (best.sight.hand & tray).any() and t - trail.stirred_at < FIXTURE:
                 return None
-            if self._reported and best.adds_nothing_to(self._known) and trail.may_be_passing(best.sight):
+            is_old = self._reported and not best.kind and self._memory.has_seen_all_of(best)
+            if is_old and trail.may_be_passing(best.sight):
                 self._rest = None
                 return None
             return self._close(trail, rest, best.kind or (None if self._reported else "lying"))
@@ -197,10 +193,10 @@ class Tracker:
         if plain := [die.edge for die in reading.dice if die.confidence >= SURE or die.sides != 6]:
             self._edge = median(plain) * sight.scale
         past = Hindsight(trail, sight, reading, self._edge)
-        survey = take_survey(reading, past, self._known, self._vanished, self._set_down, self.outline)
-        if not (self._reported or self._known):
-            self._known = [each for each in survey.dice if not each.new]
-        self._set_down += survey.set_down_beside([*self._known, *self._set_down])
+        survey = take_survey(reading, past, self._memory, self.outline)
+        if not (self._reported or self._memory.known):
+            self._memory.known = [each for each in survey.dice if not each.new]
+        self._memory.note(survey)
         return survey
 
     def _reading(self, picture: Picture, size: float | None, sides: tuple[Sides, ...]) -> Reading:
@@ -211,31 +207,27 @@ class Tracker:
     def _know_all(self, backdrop: Sight, sides: tuple[Sides, ...]) -> None:
         """Dice of other kinds that lie there must be known before anything moves them."""
         assert backdrop.picture is not None
-        dice, self._known_all = self._reading(backdrop.picture, self.die_size, sides).dice, True
-        found = [Noted(die, Mark.of(die.x, die.y, die.edge, backdrop), None, new=False) for die in dice]
-        rest = [old for old in self._known if all(old.mark.edges_to(each.mark) > IN_PLACE for each in found)]
-        self._known = found + rest
+        self._memory.know(self._reading(backdrop.picture, self.die_size, sides), backdrop)
+        self._known_all = True
 
     def _close(self, trail: Trail, rest: Rest, kind: Kind | None) -> Landing | None:
         """Take the tray as accounted for, and say what landed."""
-        best, last = rest.best, self._reported
-        self._vanished += (gone := [old for old in self._known if not best.has_as_it_was(old)])
-        self._rest, self._reported, self._known = None, rest, best.dice + best.unseen
-        self._known_all = rest.expected.sides != ONLY_D6
-        self._set_down.clear()
-        stalled: Reason | None = "stalled" if trail.stalled_before(rest.since) else None
-        trail.begin_at(best.sight, keeping_out=kind == "thrown" and best.sight.solid)
-        if kind is None:
-            return None
-        # Dice that show where a hand hid part of the last throw may be the rest of it.
-        late = last and (kind == "moved" or trail.rolled_at <= last.best.sight.t) and last.hid(best.new)
-        kind = "thrown" if late else kind
-        cocked = partial(self._camera.cocked, outline=self.outline)
-        landing = rest.landing(trail.now.t, kind, cocked, "placed" if late else stalled)
-        if kind == "thrown" and best.new and landing.reading.sure:
+        best, landing = rest.best, kind and self._landing(trail, rest, kind)
+        is_sure = bool(landing and landing.kind == "thrown" and best.new and landing.reading.sure)
+        if is_sure:
             self._sizes.append(median(each.die.edge for each in best.new))
-            self._vanished.clear()
-            self._vanished += [old for old in gone if old.mark.room_in(best.sight) < UNDER_FINGERS]
             self._camera.learn([each.die for each in best.new])
+        self._memory.settle(best, sure_throw=is_sure)
+        self._rest, self._reported, self._known_all = None, rest, rest.expected.sides != ONLY_D6
+        trail.begin_at(best.sight, keeping_out=kind == "thrown" and best.sight.solid)
+        return landing
+
+    def _landing(self, trail: Trail, rest: Rest, kind: Kind) -> Landing | None:
+        # Dice that show where a hand hid part of the last throw may be the rest of it.
+        last, cocked = self._reported, partial(self._camera.cocked, outline=self.outline)
+        if last and (kind == "moved" or trail.rolled_at <= last.best.sight.t) and last.hid(rest.best.new):
+            return rest.landing(trail.now.t, "thrown", cocked, "placed")
+        stalled: Reason | None = "stalled" if trail.stalled_before(rest.since) else None
+        landing = rest.landing(trail.now.t, kind, cocked, stalled)
         news = landing.new or landing.outside or (kind == "thrown" and landing.reading.doubts)
         return landing if news else None

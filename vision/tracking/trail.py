@@ -162,7 +162,7 @@ class Trail:
                 break
             self._entering, self._entered_at = piece | self._entering * (self._entered_at == t), t
         has_turned = t - max(self.rolled_at, self._entered_at) < self.hold
-        self._unrest.add(motion.sharp & (1 - hands) * has_turned, t, edge)
+        self._unrest.add((motion.sharp & (1 - hands)) * has_turned, t, edge)
         self._altered_at = self._altered_at if self.altered else t
         self.altered |= self.rolled_at == t or any(pieces((change.sharp | hand) & watched, SPECK))
         return sight

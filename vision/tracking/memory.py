@@ -1,0 +1,55 @@
+"""The dice that earlier looks found, by which the next look is explained."""
+
+from collections import deque
+
+from vision.reading.reading import MAX_DICE, Reading
+from vision.tracking.mark import Mark
+from vision.tracking.pairs import IDENTICAL, IN_PLACE, UNMOVED
+from vision.tracking.sight import Sight
+from vision.tracking.survey import CLUTTER, Noted, Survey
+
+_UNDER_FINGERS = 2  # edges from the rim: fingers that show no more can hide a die unnoticed
+
+
+class Memory:
+    def __init__(self) -> None:
+        self.known: list[Noted] = []  # as the tray was last accounted for
+        self.vanished: deque[Noted] = deque(maxlen=2 * MAX_DICE)  # or half hidden, since the last sure throw
+        self.set_down: deque[Noted] = deque(maxlen=MAX_DICE)  # since the tray was last accounted for
+        self.glimpsed: deque[Mark] = deque(maxlen=2 * MAX_DICE)  # new since then, in a plain look or in two
+        self._faint: deque[Mark] = deque(maxlen=MAX_DICE)
+
+    def has_seen_all_of(self, survey: Survey) -> bool:
+        plain = [each.mark for each in survey.dice if not each.doubt]
+        return all(any(old.mark.edges_to(mark) <= UNMOVED for old in self.known) for mark in plain)
+
+    def note(self, survey: Survey) -> None:
+        """Of a look that may yet be replaced."""
+        for each in survey.new:
+            is_first = all(each.mark.edges_to(mark) > IN_PLACE for mark in self._faint)
+            (self._faint if each.doubt in CLUTTER and is_first else self.glimpsed).append(each.mark)
+        if not (survey.kind == "thrown" and survey.plain):
+            old = [*self.known, *self.set_down]
+            plain = [each for each in survey.dice if each.doubt in (None, "placed")]
+            self.set_down += [each for each in plain if not any(map(each.lies_as, old))]
+
+    def know(self, reading: Reading, backdrop: Sight) -> None:
+        """These lie there, in place of whatever was read at their places."""
+        found = [Noted(d, Mark.of(d.x, d.y, d.edge, backdrop), None, new=False) for d in reading.dice]
+        rest = [old for old in self.known if all(old.mark.edges_to(each.mark) > IN_PLACE for each in found)]
+        self.known = found + rest
+
+    def settle(self, survey: Survey, *, sure_throw: bool) -> None:
+        """The tray is accounted for, as in that survey."""
+        gone = [old for old in self.known if not _is_as_it_was(old, survey)]
+        if sure_throw:
+            self.vanished.clear()
+            gone = [old for old in gone if old.mark.room_in(survey.sight) < _UNDER_FINGERS]
+        self.vanished += gone
+        self.known = survey.dice + survey.unseen
+        for each in self.set_down, self.glimpsed, self._faint:
+            each.clear()
+
+
+def _is_as_it_was(old: Noted, survey: Survey) -> bool:
+    return any(map(old.lies_as, survey.dice)) and old.mark.resemblance(survey.sight) >= IDENTICAL

@@ -1,0 +1,80 @@
+"""Takes a survey: which dice of a reading are new, and which are in doubt."""
+
+import math
+from collections.abc import Sequence
+
+from vision.reading.leaning import cocked_among
+from vision.reading.reading import FoundDie, Reading
+from vision.tracking.account import account_for, doubts_about
+from vision.tracking.clearing import SOFT, is_in_focus, only_cleared, softness
+from vision.tracking.flight import seen_rolling
+from vision.tracking.hindsight import Hindsight
+from vision.tracking.mark import Mark
+from vision.tracking.memory import Memory
+from vision.tracking.outline import Outline
+from vision.tracking.story import Story
+from vision.tracking.strays import corners_in, overlooked, strays_in, unexplained
+from vision.tracking.survey import PLAIN, Noted, Survey
+
+JUST_OUTSIDE = 1.5  # edges beyond the outline
+
+
+def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outline) -> Survey:
+    sight, hand = past.sight, past.sight.hand * past.sight.solid
+    stories = [Story(die, mark, past) for die, mark in zip(reading.dice, past.marks, strict=True)]
+
+    def thing(x: float, y: float, size: float) -> Story:
+        return Story(FoundDie(x, y, size, 0, 0, (0, 0, 0), ""), Mark.of(x, y, size, sight), past)
+
+    def told(group: Sequence[Noted]) -> list[Story]:
+        return [Story(each.die, each.mark, past) for each in group]
+
+    def beyond(story: Story) -> float:
+        return outline.beyond(*story.mark.place_in(sight), sight.levels) / story.mark.size
+
+    present = [each for each in stories if not beyond(each)]
+    earlier = told(memory.known)
+    account = account_for(earlier, told(memory.vanished), present, past)
+    doubts = {stories[doubt.die]: doubt.reason for doubt in reading.doubts if doubt.die is not None}
+    new = [each for each in account.new if each not in doubts or each.came or each.was_away]
+    new = [each for each in new if each.was_looked_for]
+    if len(new) == sight.expected.count:  # then none of them is under another
+        flat = [each.die for each in present if each not in doubts]
+        clear = [s for s in new if doubts.get(s) == "stacked" and _lies_clear(s, present, earlier, flat)]
+        doubts = {each: reason for each, reason in doubts.items() if each not in clear}
+    elif account.kind == "thrown":
+        doubts = doubts_about(told(memory.set_down), new) | doubts
+    outside = [each for each in stories if 0 < beyond(each) <= JUST_OUTSIDE and each.came and each.by_itself]
+
+    faint = [thing(d.x, d.y, past.edge / sight.scale) for d in reading.doubts if d.reason == "maybe_a_die"]
+    free = unexplained(past, [each.mark for each in earlier if each.shows])
+    strays = [thing(*each) for each in (*strays_in(past, free), *overlooked(past, memory.glimpsed))]
+    faint += [thing(*each) for each in corners_in(past, free, [each.die for each in new])]
+    unread = [s for s in faint + strays if not beyond(s) and s.came and s.mark.clearance(hand, sight) > 0.5]
+    beside = [s for s in new + unread if s.mark.cut(past.beside, past.sights[0], 0.4).mean() > 0.5]
+    unread = [each for each in unread if each not in beside or seen_rolling(each)]  # or else fingers
+    doubts |= {each: "no_plain_face" for each in new if account.kind == "thrown" and each.half_hidden}
+    doubts |= dict.fromkeys(beside, "off_the_tray")
+    doubts = account.doubts | doubts | dict.fromkeys(unread, "maybe_a_die")
+    kind = account.kind if new else None
+    if not new and (outside or (not sight.hand.any() and any(each.by_itself for each in unread))):
+        kind = None if only_cleared(past) else "thrown"
+
+    def seen(group: list[Story]) -> list[Noted]:
+        return [Noted(each.die, each.mark, doubts.get(each), each in new + strays) for each in group]
+
+    unseen = [each for each in account.gone if each.unseen]
+    others = [doubt for doubt in reading.doubts if doubt.die is None and doubt.reason != "maybe_a_die"]
+    focus = (soft := softness(past)), soft > SOFT and is_in_focus(past, reading.dice)
+    return Survey(sight, kind, seen(present), seen(unseen), seen(outside), seen(unread), others, *focus)
+
+
+def _lies_clear(
+    story: Story, present: Sequence[Story], earlier: Sequence[Story], flat: list[FoundDie]
+) -> bool:
+    """Whether it has a plain face, lies flat, and is on no die that was seen."""
+    overlaps = any(story.mark.edges_to(other.mark) < 0.9 for other in present if other is not story)
+    covers = any(story.mark.edges_to(other.mark) < 1.5 for other in earlier)
+    diagonal = math.hypot(*story.shown_in.levels.shape[:2]) / story.shown_in.scale
+    leans = story.die in cocked_among([*flat, story.die], diagonal)
+    return story.die.confidence >= PLAIN and not (overlaps or covers or leans)
