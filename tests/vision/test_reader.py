@@ -226,6 +226,19 @@ def test_a_pale_die_on_a_pale_floor(reader, face):
     assert (faces(reading), reading.sure) == ([face], True)
 
 
+def test_haze_hides_no_pale_die(reader):
+    picture = draw(
+        row(("white", 1), ("white", 2), ("white", 5)), floor=(228, 226, 220), light=Light(shadow=0.1)
+    )
+    assert faces(reader.read(cv2.convertScaleAbs(picture, alpha=0.1, beta=120))) == [1, 2, 5]
+
+
+def test_a_bare_mottled_floor_is_not_stretched_into_dice(reader):
+    floor = cv2.resize(np.random.default_rng(0).integers(70, 130, (60, 80, 1), np.uint8), (640, 480))
+    reading = reader.read(cv2.merge([floor] * 3))
+    assert (reading.dice, reading.sure) == ((), True)
+
+
 def test_a_model_that_answers_wrongly_is_refused(tmp_path):
     shutil.copytree(MODELS, tmp_path, dirs_exist_ok=True)
     probes = json.loads((tmp_path / "probes.json").read_text())

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import cv2
@@ -19,6 +20,10 @@ _FAINTEST = 0.2
 _MOST_PIXELS = 500_000
 _OVERLAP = 32
 _CONTEXT = 24  # in pixels: how much the net needs to see round a die's centre
+_SPAN, _BLACK = 180, 30  # levels: what a dim or hazy picture is stretched to, and from where at most
+_LEAST_GAIN, _MOST_GAIN = 1.5, 3
+_STANDS_OUT = 7  # times the mean detail: bare carpet reaches 6, and dice on it 8
+_SHADES_SIDE = 200  # pixels, at which noise has averaged out
 _PATCH, _SPOT_SIZE = 64, 24  # in pixels: the picture for one place, and the die in it
 
 
@@ -46,6 +51,20 @@ class Pyramid:
             self._levels.append(cv2.resize(even, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
         return self._levels[wanted], 0.5**wanted
 
+    @cached_property
+    def stretch(self) -> tuple[float, float] | None:
+        """The gain and offset for a dim or hazy picture. Of a bare, mottled floor they would make ghosts."""
+        small = self.at_least(_SHADES_SIDE / max(self.width, self.height))[0]
+        darkest, gain = int(small.min()), min(_SPAN / max(1, int(np.ptp(small))), _MOST_GAIN)
+        if gain < _LEAST_GAIN:
+            return None
+        detail = cv2.absdiff(small[..., 1], cv2.blur(small[..., 1], (15, 15)))
+        return (
+            (gain, min(darkest, _BLACK) - gain * darkest)
+            if detail.max() > _STANDS_OUT * detail.mean()
+            else None
+        )
+
 
 def find(net: Net, pyramid: Pyramid, scale: float, within: Sequence[Box] | None = None) -> list[Candidate]:
     """Candidates at one scale, which shows the dice that it makes about 12 to 64 pixels wide."""
@@ -70,7 +89,7 @@ def _find_in(net: Net, pyramid: Pyramid, scale: float, box: Box) -> list[Candida
     left, top = min(left, level.shape[1] - 1), min(top, len(level) - 1)
     part = level[top : bottom + 1, left : right + 1]
     height, width = (max(16, round(side / level_scale * scale / 16) * 16) for side in part.shape[:2])
-    logit, across, down, log_size = _maps(net, cv2.resize(part, (width, height)))
+    logit, across, down, log_size = _best_maps(net, pyramid, cv2.resize(part, (width, height)))
     peaks = (logit >= cv2.dilate(logit, np.ones((3, 3)))) & (logit > math.log(_FAINTEST / (1 - _FAINTEST)))
     x_step, y_step = part.shape[1] / width / level_scale, len(part) / height / level_scale
     return [
@@ -106,7 +125,16 @@ def score_at(net: Net, pyramid: Pyramid, x: float, y: float, size: float) -> flo
         borderMode=cv2.BORDER_REPLICATE,
     )
     middle = slice(_PATCH // CELL // 2 - 2, _PATCH // CELL // 2 + 2)
-    return chance(_maps(net, patch)[0, middle, middle].max())
+    return chance(_best_maps(net, pyramid, patch)[0, middle, middle].max())
+
+
+def _best_maps(net: Net, pyramid: Pyramid, part: Picture) -> NDArray[Any]:
+    """More contrast shows some dice, and its noise hides others."""
+    plain = _maps(net, part)
+    if pyramid.stretch is None:
+        return plain
+    stretched = _maps(net, cv2.addWeighted(part, pyramid.stretch[0], part, 0, pyramid.stretch[1]))
+    return np.where(stretched[0] > plain[0], stretched, plain)
 
 
 def _maps(net: Net, picture: Picture) -> NDArray[Any]:
