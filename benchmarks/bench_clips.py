@@ -1,45 +1,57 @@
 """Real throws on video, as other cameras would have filmed them: turned, slower, smaller, among nuisances."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
 from pathlib import Path
 
 import click
 import cv2
 import numpy as np
+from numpy.random import Generator
 
 from benchmarks.folder import usual_clips
 from benchmarks.outcomes import print_outcomes
 from device.cameras.camera import Frame
 from device.cameras.clip import clip_frames
 from dicetray.clip_scoring import paired
-from vision.labels import LabelledClip, labels_under
+from vision.labels import LabelledClip, LabelledDie, labels_under
 from vision.reading.shared_reader import SharedReader
 from vision.simulation.nuisances import NUISANCES
 from vision.tracking.landing import Landing
 from vision.tracking.survey import Read
 from vision.tracking.tracker import Tracker
 
-AMONG = "nothing", "nothing", "nothing", "black_bars", "gloom", "television"
+AMONG = "nothing", *NUISANCES, "cropping"
 OUTCOMES = "right", "asked", "moved", "missed", "wrong yet sure", "extra"
 
 
-def refilmed(path: Path, take: int) -> Iterator[Frame]:
-    rng, nuisance = np.random.default_rng(take), NUISANCES.get(AMONG[take % len(AMONG)])
+def refilmed(folder: Path, clip: LabelledClip, among: str, take: int) -> Iterator[Frame]:
+    rng, nuisance = np.random.default_rng(take), NUISANCES.get(among)
     every, turns, mirrored, long_side = (rng.integers(*each) for each in ((1, 4), (4,), (2,), (560, 1000)))
-    for frame in islice(clip_frames(path), rng.integers(every), None, every):
+    frames = islice(clip_frames(folder / clip.file), rng.integers(every), None, every)
+    view = _through_a_die(clip.throws[-1].dice, rng) if among == "cropping" else np.s_[:, :]
+    for frame in frames:
         scale = long_side / max(frame.picture.shape)
-        picture = cv2.resize(frame.picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+        picture = cv2.resize(frame.picture[view], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         picture = np.ascontiguousarray(np.rot90(picture[::-1] if mirrored else picture, turns))
         if (sent := nuisance(picture, frame.t, rng) if nuisance else picture) is not None:
             yield Frame(sent, frame.t)
 
 
-def outcomes_of(folder: Path, clip: LabelledClip, take: int, read: Read) -> Iterator[str]:
+def _through_a_die(dice: Sequence[LabelledDie], rng: Generator) -> tuple[slice, slice]:
+    """One side of the picture comes in, until it leaves 10% to 70% of the outermost die's top."""
+    axis, way, cut = rng.integers(2), rng.choice([-1, 1]), rng.uniform(-0.2, 0.4)
+    die = min(dice, key=lambda each: way * (each.x, each.y)[axis])
+    at = max(0, round((die.x, die.y)[axis] + way * cut * die.size))
+    kept = slice(at, None) if way > 0 else slice(at)
+    return np.s_[kept, :] if axis else np.s_[:, kept]
+
+
+def outcomes_of(folder: Path, clip: LabelledClip, among: str, take: int, read: Read) -> Iterator[str]:
     """One for each labelled throw, and then one for each sure throw that is none."""
     tracker = Tracker(read)
-    seen = [tracker.see(frame.picture, frame.t) for frame in refilmed(folder / clip.file, take)]
+    seen = [tracker.see(frame.picture, frame.t) for frame in refilmed(folder, clip, among, take)]
     pairs, extra = paired(clip, (each for each in [*seen, tracker.flush()] if each and each.kind != "lying"))
     for throw, landing in pairs:
         outcome = _judged(landing, Counter(die.face for die in throw.dice))
@@ -58,18 +70,19 @@ def _judged(landing: Landing | None, faces: Counter[int | None]) -> str:
 
 @click.command(help=__doc__)
 @click.argument("folders", nargs=-1, type=click.Path(exists=True, path_type=Path))
-@click.option("--takes", default=12, show_default=True, help="Of each clip.")
+@click.option("--among", "nuisances", multiple=True, type=click.Choice(AMONG), default=AMONG)
+@click.option("--takes", default=3, show_default=True, help="Of each clip, among each nuisance.")
 @click.option("--seed", default=0, help="Of the first take.")
-def main(folders: tuple[Path, ...], takes: int, seed: int) -> None:
+def main(folders: tuple[Path, ...], nuisances: tuple[str, ...], takes: int, seed: int) -> None:
     cv2.setNumThreads(1)
     reader, outcomes = SharedReader(), defaultdict[str, Counter[str]](Counter)
     sources = [each for top in folders or usual_clips() for each in labels_under(top, clips=True).items()]
     for folder, clip in ((folder, clip) for folder, labels in sources for clip in labels.clips):
-        for take in range(seed, seed + takes):
-            for outcome in outcomes_of(folder, clip, take, reader.read):
-                outcomes[AMONG[take % len(AMONG)]][outcome] += 1
+        for among, take in product(nuisances, range(seed, seed + takes)):
+            for outcome in outcomes_of(folder, clip, among, take, reader.read):
+                outcomes[among][outcome] += 1
                 if outcome != "right":
-                    print(f"{folder.name}/{clip.file} take {take}: {outcome}", flush=True)
+                    print(f"{folder.name}/{clip.file} among {among}, take {take}: {outcome}", flush=True)
     print_outcomes(outcomes, OUTCOMES)
 
 

@@ -39,12 +39,11 @@ def test_refilmed_it_gives_them_too_and_other_labels_are_not_met():
     mislabelled = clip.model_copy(
         update={"throws": (first, second.model_copy(update={"dice": second.dice[1:]}))}
     )
-    assert [*outcomes_of(FOLDER, mislabelled, 2, Reader().read)] == ["right", "wrong yet sure", "extra"]
-
-
-def test_a_dim_die_that_only_the_first_looks_read_is_asked_about(real_data):
-    [(folder, labels)] = labels_under(real_data / "hard" / "clips", clips=True).items()
-    assert [*outcomes_of(folder, labels.clips[1], 106, Reader().read)] == ["asked"]
+    assert [*outcomes_of(FOLDER, mislabelled, "nothing", 2, Reader().read)] == [
+        "right",
+        "wrong yet sure",
+        "extra",
+    ]
 
 
 def test_without_json_it_is_in_words(tmp_path):

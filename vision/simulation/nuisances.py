@@ -46,6 +46,28 @@ def gloom(picture: Picture, _: float, rng: Generator) -> Picture:
     return cv2.addWeighted(picture, 1 / 3, noise, 6, 0, dtype=cv2.CV_8U)
 
 
+def haze(picture: Picture, _: float, __: Generator) -> Picture:
+    """A smeared lens, or a lamp that shines into it, leaves 40% of the contrast."""
+    return cv2.convertScaleAbs(picture, alpha=0.4, beta=90)
+
+
+def warm_lamp(picture: Picture, _: float, __: Generator) -> Picture:
+    return cv2.transform(picture, np.diag([0.45, 0.8, 1.15]))
+
+
+def overexposure(picture: Picture, _: float, __: Generator) -> Picture:
+    return cv2.convertScaleAbs(picture, alpha=2)
+
+
+def shaking(picture: Picture, t: float, _: Generator) -> Picture:
+    """A hand holds the camera, which sways by a hundredth of the picture."""
+    size = picture.shape[1::-1]
+    x, y, turn, zoom = 0.008 * np.sin(np.multiply((3.1, 4.3, 2.3, 3.7), t)) + 0.0016 * math.sin(13 * t)
+    way = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), 80 * turn, 1.03 + zoom)
+    way[:, 2] += np.multiply(max(size), (x, y))
+    return cv2.warpAffine(picture, way, size, borderMode=cv2.BORDER_REFLECT)
+
+
 def damage(picture: Picture, t: float, rng: Generator) -> Picture:
     """A stream loses the lower part of one frame in twelve, which is then grey, smeared or shifted."""
     if t < 0.2 or rng.random() > 1 / 12:
@@ -62,6 +84,7 @@ def dropouts(picture: Picture, t: float, _: Generator) -> Picture | None:
     return None if 0 < t % _SPELL - begins < lasts else picture
 
 
+_OF_LIGHT = television, gloom, haze, warm_lamp, overexposure
 NUISANCES: dict[str, Nuisance] = {
-    each.__name__: each for each in (black_bars, neighbour, television, gloom, damage, dropouts)
+    each.__name__: each for each in (*_OF_LIGHT, black_bars, shaking, damage, dropouts, neighbour)
 }
