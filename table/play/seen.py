@@ -29,7 +29,7 @@ def as_seen(landing: Landing, photo: str | None, timing: Timing = "in_time") -> 
 
 
 def _about(doubt: Doubt, reading: Reading) -> DoubtAbout:
-    unseen = {each.die for each in reading.doubts if each.reason in ("placed", "stalled")}
+    unseen = {each.die for each in reading.doubts if each.reason in ("placed", "stalled", "swept")}
     if doubt.reason != "knocked" and doubt.die not in unseen:
         return "face"
     return "throw" if len(unseen) == len(reading.dice) else "new"

@@ -53,6 +53,7 @@ Reason = Literal[
     "too_small",
     "off_the_tray",
     "stalled",
+    "swept",
 ]
 
 EXPLANATIONS: dict[Reason, str] = {
@@ -71,6 +72,7 @@ EXPLANATIONS: dict[Reason, str] = {
     "too_small": "it is too small in the picture to read",
     "off_the_tray": "it seems to lie beside the tray",
     "stalled": "the camera's pictures stopped for a moment",
+    "swept": "the dice were taken away before all of them lay still",
 }
 
 

@@ -101,12 +101,16 @@ class Difference:
         bulky = [piece for piece, _ in pieces(changed, thickness**2) if self._bulky(piece, thickness)]
         for piece in bulky:
             for part, _ in pieces(shrunk(grown(self.solid & piece, 1), 1), thickness**2):
-                if self._bulky(part, thickness) and any(self._outlined(p, STEP // 2) for p in (part, piece)):
+                if self._bulky(part, thickness) and any(
+                    self._outlined(p, thickness, STEP // 2) for p in (part, piece)
+                ):
                     things |= part
         if things.any() or not bulky:
             return things, bool(bulky)
         palm = shrunk(self._now.flesh & changed, thickness / 3)
-        return sum((p for p in bulky if (p & palm).any() and self._outlined(p, STEP + 3)), things), False
+        return sum(
+            (p for p in bulky if (p & palm).any() and self._outlined(p, thickness, STEP + 3)), things
+        ), False
 
     def turning(self, within: Mask, die: float) -> Iterator[Mask]:
         """The sharp changes that no slight shift explains. `die` is the edge of one."""
@@ -163,14 +167,18 @@ class Difference:
     def _gain(self) -> Picture:
         return cv2.subtract(grown(self._now.contrast, 3), grown(self.contrast_then, 3), dtype=cv2.CV_16S)
 
-    def _outlined(self, piece: Mask, least: int) -> bool:
+    def _outlined(self, piece: Mask, thickness: float, least: int) -> bool:
         """A soft shadow or a glow has no outline, and that of a hole is in the other sight."""
         outline, wood = (piece ^ shrunk(piece, 1)) & (1 - self.rim), self._now.flesh & self._other.flesh
         is_floor = area(piece & wood) > area(piece) / 4 or area(self._other.flesh) > piece.size / 2
         if not is_floor:  # then it is the tray's wall, whose edge a hand wipes out
             outline &= 1 - grown(wood, 4)
         gain = self._gain[outline == 1]
-        return area(gain > least) > max(0.3 * len(gain), 0.7 * area(gain < -least))
+        if area(gain > least) <= max(0.3 * len(gain), 0.7 * area(gain < -least)):
+            return False
+        body = grown(shrunk(piece, 0.4 * thickness), 0.4 * thickness + 1)  # dice beside a hole lend it theirs
+        gain = self._gain[(outline & body) == 1]
+        return area(gain < -least) <= max(0.3 * len(gain), 1.5 * area(gain > least))
 
     @cached_property
     def _light(self) -> Picture:

@@ -12,6 +12,8 @@ from vision.tracking.masks import Mask, area, grown, pieces, shrunk, where
 from vision.tracking.sight import Sight
 from vision.tracking.trail import ARM, HUGE, Trail
 
+_FINGER = 0.7  # edges thick
+
 
 class Hindsight:
     """The trail, seen from a frame that has been read. What has stopped moving by then was no hand."""
@@ -45,6 +47,14 @@ class Hindsight:
                 hand, solid = hand * solid | sight.hand & grown(self.sight.hand, self.edge), True
             self._hands[sight, thickness] = hand, solid
         return self._hands[sight, thickness]
+
+    def finger_in(self, sight: Sight) -> tuple[Mask, bool]:
+        """Dice and their long shadows reach in as far as one. But they are still there."""
+        finger, solid = self.hand_in(sight, _FINGER)
+        if not finger.any():
+            return finger, solid
+        stayed = grown(self.dice | (self.change.changed & (1 - self.change.solid)), self.edge / 4)
+        return self.hand_in(sight) if area(finger & stayed) > 0.85 * area(finger) else (finger, solid)
 
     def _from_the_rim(self, sight: Sight) -> Mask:
         """All that reaches in, grown by an edge, since of some fingers only the shading shows."""

@@ -2,11 +2,12 @@
 
 from collections import deque
 
+from vision.reading.doubts import SURE
 from vision.reading.reading import MAX_DICE, Reading
 from vision.tracking.mark import Mark
 from vision.tracking.pairs import IDENTICAL, IN_PLACE, UNMOVED
 from vision.tracking.sight import Sight
-from vision.tracking.survey import CLUTTER, Noted, Survey
+from vision.tracking.survey import Noted, Survey
 
 _UNDER_FINGERS = 2  # edges from the rim: fingers that show no more can hide a die unnoticed
 
@@ -16,8 +17,7 @@ class Memory:
         self.known: list[Noted] = []  # as the tray was last accounted for
         self.vanished: deque[Noted] = deque(maxlen=2 * MAX_DICE)  # or half hidden, since the last sure throw
         self.set_down: deque[Noted] = deque(maxlen=MAX_DICE)  # since the tray was last accounted for
-        self.glimpsed: deque[Mark] = deque(maxlen=2 * MAX_DICE)  # new since then, in a plain look or in two
-        self._faint: deque[Mark] = deque(maxlen=MAX_DICE)
+        self.glimpsed: deque[Mark] = deque(maxlen=2 * MAX_DICE)  # new since then, whole and with a clear face
 
     def has_seen_all_of(self, survey: Survey) -> bool:
         plain = [each.mark for each in survey.dice if not each.doubt]
@@ -25,9 +25,8 @@ class Memory:
 
     def note(self, survey: Survey) -> None:
         """Of a look that may yet be replaced."""
-        for each in survey.new:
-            is_first = all(each.mark.edges_to(mark) > IN_PLACE for mark in self._faint)
-            (self._faint if each.doubt in CLUTTER and is_first else self.glimpsed).append(each.mark)
+        clear = [each.mark for each in survey.new if not each.doubt or each.die.confidence >= SURE]
+        self.glimpsed += [mark for mark in clear if mark.room_in(survey.sight) > 1]
         if not (survey.kind == "thrown" and survey.plain):
             old = [*self.known, *self.set_down]
             plain = [each for each in survey.dice if each.doubt in (None, "placed")]
@@ -47,8 +46,8 @@ class Memory:
             gone = [old for old in gone if old.mark.room_in(survey.sight) < _UNDER_FINGERS]
         self.vanished += gone
         self.known = survey.dice + survey.unseen
-        for each in self.set_down, self.glimpsed, self._faint:
-            each.clear()
+        self.set_down.clear()
+        self.glimpsed.clear()
 
 
 def _is_as_it_was(old: Noted, survey: Survey) -> bool:

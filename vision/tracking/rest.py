@@ -13,7 +13,7 @@ from vision.tracking.mark import SAME, Mark
 from vision.tracking.masks import Mask
 from vision.tracking.pairs import IN_PLACE, same_face
 from vision.tracking.story import TOUCH
-from vision.tracking.survey import CLUTTER, PLAIN, Noted, Survey
+from vision.tracking.survey import PLAIN, Noted, Survey
 from vision.tracking.trail import Trail
 
 STEADY = 0.09  # seconds between two frames that must agree
@@ -21,6 +21,7 @@ STRAGGLING = 5  # times the hold: a die that comes so much later belongs to anot
 LOOKS = 3  # at a throw that isn't sure
 LIKELY, CLOSE = 0.8, 0.6  # the chance of a face that will do for a die seen to arrive; if the count fits too
 FIRM = 0.9  # what one look at a die of another kind must reach: one in nine of those below it is misread
+CLUTTER = "maybe_no_die", "no_plain_face"
 HIGHER = 1.1  # a die on another is nearer the camera, and looks this much larger than the rest
 
 Dice = Sequence[FoundDie]
@@ -35,6 +36,7 @@ class Rest:
     held_at: float  # when they last showed as they were read
     hidden: Mask  # under a hand ever since
     taken: bool = False  # a hand is on one of them
+    lens_rests: bool = False  # the last two looks were equally soft
 
     @property
     def best(self) -> Survey:
@@ -60,7 +62,7 @@ class Rest:
         last = self.surveys[-1]
         is_sure = last.new and all(each.sure for each in self.surveys)
         # In a sharp picture, what is that soft may be a die that spins.
-        most = ILLEGIBLE if last.in_focus else BLURRED if is_sure else SOFT
+        most = ILLEGIBLE if last.in_focus or (is_sure and self.lens_rests) else BLURRED if is_sure else SOFT
         return last.kind != "moved" and last.softness > most
 
     def lasted(self, hold: float) -> bool:
@@ -68,7 +70,7 @@ class Rest:
 
     def stands(self, hold: float) -> bool:
         """Whether it is a throw, whatever happens next. Doubtful dice may be a frozen picture of a tumble."""
-        hold *= 1 if self.best.plain == len(self.best.new) else 2
+        hold *= 1 if all(s.plain == len(s.new) for s in (self.best, self.surveys[-1])) else 2
         return self.best.kind == "thrown" and bool(self.best.new) and self.lasted(hold)
 
     def is_ended_by(self, later: Survey, trail: Trail) -> bool:
@@ -84,6 +86,17 @@ class Rest:
             return mark.likeness(frames[-1]) >= SAME or all(mark.cut(s.changed, s, 1.5).any() for s in frames)
 
         return bool(frames) and not all(map(straggled, more))
+
+    def lay_a_while(self, trail: Trail) -> bool:
+        """Whether most of a throw did, though it may never have stood."""
+        plain = [each.mark for each in self.best.new if not each.doubt]
+        shown = ([s.t for s in trail.sights if mark.likeness(s, 0.3) >= SAME] for mark in plain)
+        lay = sum(max(times, default=0) - min(times, default=0) >= trail.hold for times in shown)
+        return self.best.kind == "thrown" and 2 * lay > len(plain)
+
+    def has_lost_dice_by(self, later: Survey) -> bool:
+        plain = sum(not each.doubt for each in self.best.dice)
+        return len(later.new) < self.best.plain and len(later.dice) < plain
 
     def hid(self, dice: list[Noted]) -> bool:
         clearances = (each.mark.clearance(self.hidden, self.best.sight) for each in dice)
@@ -161,6 +174,7 @@ class Rest:
         for each in (each for group in suspects for each in group):
             votes = sum(any(each.mark.edges_to(other.mark) <= 1 for other in group) for group in suspects)
             explained = any(o.mark.edges_to(each.mark) <= (1 if o.doubt else 0.6) for o in dice + missing)
-            if (not each.doubt or 2 * votes > len(self.surveys)) and not explained:
+            is_unchecked = each in suspects[-1] and len(self.surveys) < LOOKS
+            if (not each.doubt or is_unchecked or 2 * votes > len(self.surveys)) and not explained:
                 missing.append(each)
         return missing

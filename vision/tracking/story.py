@@ -14,7 +14,6 @@ from vision.tracking.sight import Sight
 
 TOUCH = 1.1  # in edges from a die's centre: a hand this near may be touching it
 _OVER = 0.3  # and this near, it hides most of it
-FINGER = 0.7  # edges thick
 A_MOMENT = 0.12  # seconds
 AWAY = A_MOMENT - 0.03  # between the first frame and the last of a real absence
 _COVERING = 0.36  # seconds: a hand that sets a die down is over its place for longer
@@ -222,7 +221,7 @@ class Story:
             return Passage(there.t, min(map(self._clearance, near)))
         # Shadows come with the dice. What may be one must have hidden the place, and not vanished at once.
         past = self.past
-        hands = [(each, *past.hand_in(each)) for each in near] + [(there, *past.hand_in(there, FINGER))]
+        hands = [(each, *past.hand_in(each)) for each in near] + [(there, *past.finger_in(there))]
         lingers = there is not past.sight and any(hand.any() for each, hand, _ in hands if each is there)
         gaps = [(self.mark.clearance(hand, each), solid or each.dark) for each, hand, solid in hands]
         gaps += [] if past.sight.solid or self._clearance(past.sight) else [(0, True)]  # it lies on it

@@ -1,20 +1,23 @@
 """Things like dice that have come, and that the reader didn't find."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from vision.reading import colour
 from vision.reading.reading import FoundDie
 from vision.tracking.hindsight import Hindsight
-from vision.tracking.mark import SAME, Mark, discs
+from vision.tracking.mark import OTHER, SAME, Mark, discs
 from vision.tracking.masks import Mask, area, grown, pieces, shrunk
-from vision.tracking.pairs import IN_PLACE
+from vision.tracking.sight import Sight
+from vision.tracking.story import FLOWN_OVER, Story
 
 Thing = tuple[float, float, float]
 """Its place and size in the picture."""
 
 _LONGEST_SHADOW = 6  # edges from a die
+_ITS_SIDE = 0.9  # and so near, a face may be another of the same die
 
 
 def unexplained(past: Hindsight, earlier: list[Mark]) -> Mask:
@@ -48,22 +51,42 @@ def overlooked(past: Hindsight, glimpsed: Sequence[Mark]) -> Iterator[Thing]:
     """Dice that an earlier look read, and that still lie so."""
     sight, read = past.sight, [*past.marks]
     for mark in reversed(glimpsed):
-        if all(mark.edges_to(other) > IN_PLACE for other in read) and mark.likeness(sight, 0.3) >= SAME:
+        if all(mark.edges_to(other) > _ITS_SIDE for other in read) and mark.likeness(sight, 0.3) >= SAME:
             read.append(mark)
             yield *mark.place_in_picture(sight), mark.size / sight.scale
 
 
+def snatched(past: Hindsight, thrown: Sequence[Story]) -> Iterator[Thing]:
+    """What lay among the thrown dice until a hand came back, and has gone from under it."""
+    left, edge = past.change.changed & (1 - past.sight.hand), past.edge
+    for at, (before, after) in enumerate(pairwise(past.sights), 1):
+        if after.solid and not before.solid and any(_was_stopping(each, before) for each in thrown):
+            hands = np.bitwise_or.reduce(
+                [hand * solid for hand, solid in map(past.hand_in, past.sights[at:])]
+            )
+            for piece, _ in pieces(shrunk(grown(before.fresh, 1), 1), edge**2 / 2):
+                if area(piece & hands) > area(piece) / 2 and area(piece & left) < area(piece) / 4:
+                    y, x = (np.argwhere(piece).mean(0) + 0.5) / before.scale - 0.5
+                    yield x, y, edge / before.scale
+
+
+def _was_stopping(die: Story, sight: Sight) -> bool:
+    is_near = die.mark.cut(sight.fresh, sight, 0.3).any() and die.mark.likeness(sight, 0.5) >= OTHER
+    return bool(is_near) and die.showed_at - sight.t < FLOWN_OVER
+
+
 def corners_in(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> Iterator[Thing]:
-    """Of dice that rolled nearly out of the picture. Unlike fingertips, they have a thrown die's colour."""
+    """Of dice that rolled nearly out of the picture. One of skin's colour must match a thrown die."""
     change, sight, edge = past.change, past.sight, past.edge
     assert sight.picture is not None
     if not (thrown and (change.fresh & change.rim & free).any()):
         return
     for piece, box in pieces(shrunk(grown(change.solid, 1), 1) & free, edge**2 / 8):
-        is_small = max(piece[box].shape) < 1.8 * edge
-        if is_small and (piece & change.rim).any() and area(piece & change.fresh) > area(piece) / 2:
+        is_small = max(piece[box].shape) < 2.5 * edge  # with its sides
+        if is_small and (piece & change.rim).any() and area(piece & change.fresh) > area(piece) / 4:
             down, across = ((np.argwhere(piece) + 0.5) / sight.scale).astype(int).T
             shades = sorted(sight.picture[down, across].tolist(), key=sum)  # its sides and pips show too
             some = (shades[len(shades) * tenths // 10] for tenths in (3, 6, 9))
-            if any(colour.alike((r, g, b), die.rgb) for b, g, r in some for die in thrown):
+            is_skin = area(piece & sight.flesh) > area(piece) / 4
+            if not is_skin or any(colour.alike((r, g, b), die.rgb) for b, g, r in some for die in thrown):
                 yield across.mean(), down.mean(), edge / sight.scale

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from vision.reading.reading import Doubt, FoundDie, Reading, Reason, Sides
 from vision.tracking.landing import Kind
 from vision.tracking.mark import SAME, Mark
-from vision.tracking.pairs import UNMOVED, same_face
+from vision.tracking.pairs import IN_PLACE, UNMOVED, same_face
 from vision.tracking.sight import Sight
 
 Read = Callable[..., Reading]
 """Like `SharedReader.read`. If only d6 are expected, it is given just the picture and the die size."""
 
 PLAIN = 0.93  # the chance of a face from which one frame is enough
-CLUTTER = "maybe_no_die", "no_plain_face"
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +25,12 @@ class Noted:
 
     def lies_as(self, other: "Noted") -> bool:
         return self.mark.edges_to(other.mark) <= UNMOVED and same_face(self.die, other.die)
+
+    def may_be(self, other: "Noted") -> bool:
+        """In a later look. Over an even floor, a shaking camera can't be followed exactly."""
+        if self.doubt or other.doubt:
+            return self.mark.edges_to(other.mark) < UNMOVED
+        return self.mark.edges_to(other.mark) < IN_PLACE and same_face(self.die, other.die)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,9 +64,7 @@ class Survey:
     def is_within(self, other: "Survey") -> bool:
         """Whether the other has these new dice too, in the same places. Doubtful ones come and go."""
         dice = [each for each in self.new if not (each.doubt and self.plain)]
-        near = [(a, b) for a in dice for b in other.new if a.mark.edges_to(b.mark) < UNMOVED]
-        same = {a for a, b in near if a.doubt or b.doubt or same_face(a.die, b.die)}
-        return self.kind == other.kind and len(same) == len(dice) > 0
+        return self.kind == other.kind and bool(dice) and all(any(map(e.may_be, other.new)) for e in dice)
 
     def lost_in(self, later: Sight) -> list[Mark]:
         """The new dice that have moved or been covered since. A doubtful one may be only bare floor."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from vision.reading.leaning import cocked_among
-from vision.reading.reading import FoundDie, Reading
+from vision.reading.reading import Doubt, FoundDie, Reading
 from vision.tracking.account import account_for, doubts_about
 from vision.tracking.clearing import SOFT, is_in_focus, only_cleared, softness
 from vision.tracking.flight import seen_rolling
@@ -13,7 +13,7 @@ from vision.tracking.mark import Mark
 from vision.tracking.memory import Memory
 from vision.tracking.outline import Outline
 from vision.tracking.story import Story
-from vision.tracking.strays import corners_in, overlooked, strays_in, unexplained
+from vision.tracking.strays import corners_in, overlooked, snatched, strays_in, unexplained
 from vision.tracking.survey import PLAIN, Noted, Survey
 
 JUST_OUTSIDE = 1.5  # edges beyond the outline
@@ -49,8 +49,9 @@ def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outl
     faint = [thing(d.x, d.y, past.edge / sight.scale) for d in reading.doubts if d.reason == "maybe_a_die"]
     free = unexplained(past, [each.mark for each in earlier if each.shows])
     strays = [thing(*each) for each in (*strays_in(past, free), *overlooked(past, memory.glimpsed))]
-    faint += [thing(*each) for each in corners_in(past, free, [each.die for each in new])]
-    unread = [s for s in faint + strays if not beyond(s) and s.came and s.mark.clearance(hand, sight) > 0.5]
+    corners = [thing(*each) for each in corners_in(past, free, [each.die for each in new])]
+    unread = [each for each in faint + strays if each.came] + corners
+    unread = [each for each in unread if not beyond(each) and each.mark.clearance(hand, sight) > 0.5]
     beside = [s for s in new + unread if s.mark.cut(past.beside, past.sights[0], 0.4).mean() > 0.5]
     unread = [each for each in unread if each not in beside or seen_rolling(each)]  # or else fingers
     doubts |= {each: "no_plain_face" for each in new if account.kind == "thrown" and each.half_hidden}
@@ -65,6 +66,8 @@ def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outl
 
     unseen = [each for each in account.gone if each.unseen]
     others = [doubt for doubt in reading.doubts if doubt.die is None and doubt.reason != "maybe_a_die"]
+    if kind == "thrown" and len(new) != sight.expected.count:
+        others += [Doubt("swept", x, y, None) for x, y, _ in snatched(past, new)]
     focus = (soft := softness(past)), soft > SOFT and is_in_focus(past, reading.dice)
     return Survey(sight, kind, seen(present), seen(unseen), seen(outside), seen(unread), others, *focus)
 

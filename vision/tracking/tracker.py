@@ -46,6 +46,7 @@ class Tracker:
         self._trail: Trail | None = None
         self._rest: Rest | None = None
         self._reported: Rest | None = None  # None until the tray has once been accounted for
+        self._swept: Rest | None = None  # the fullest since then that lost dice before it stood
         self._memory = Memory()
         self._known_all = False  # whether dice of other kinds are among those known
         self._camera = Viewpoint()
@@ -79,12 +80,14 @@ class Tracker:
 
     def flush(self) -> Landing | None:
         """No more frames are coming for now: report the throw that was waiting for some."""
-        rest, self._rest = self._rest, None
-        return self._close(self._trail, rest, "thrown") if self._trail and rest and rest.stands(0) else None
+        trail, rest, self._rest = self._trail, self._rest, None
+        if trail and rest and (rest.stands(0) or self._was_swept(rest)):
+            return self._close(trail, rest, "thrown")
+        return None
 
     def read_now(self, glimpse: Glimpse) -> Landing | None:
         """Count all that lies in the tray as new, however it came there."""
-        trail, self._memory = Trail(glimpse, self._edge, self.outline), Memory()
+        trail, self._memory, self._swept = Trail(glimpse, self._edge, self.outline), Memory(), None
         self._trail, survey = trail, self._survey(trail, trail.now, None, glimpse.expected)
         return self._close(trail, Rest([survey], glimpse.expected, 0, 0, 0, survey.sight.hand), "asked")
 
@@ -118,8 +121,12 @@ class Tracker:
             earlier = [s for s in earlier if again or s.softness <= SOFT]
             if not earlier and survey.faces != rest.best.faces:  # one frame may catch a die as it turns
                 rest.read_at = sight.t
+            rest.lens_rests = math.isclose(survey.softness, rest.surveys[-1].softness, rel_tol=0.03)
             rest.surveys, rest.held_at = [*earlier, survey][-LOOKS:], trail.now.t
         else:
+            is_fullest = rest and not (self._swept and self._swept.best.plain > rest.best.plain)
+            if rest and is_fullest and rest.has_lost_dice_by(survey) and rest.lay_a_while(trail):
+                self._swept = rest
             hidden = survey.sight.hand & (stood.hidden if stood else 1)
             self._rest = Rest([survey], expected, since, sight.t, sight.t, hidden)
         return None
@@ -143,6 +150,12 @@ class Tracker:
         now, then = trail.now, rest.surveys[-1].sight
         if trail.rolled_at > then.t or rest.held_at < now.t:
             return True
+        if rest.best.kind == "thrown" and not (rest.complete or trail.saw_rolling):  # more may follow unseen
+            return then.t - rest.since < 2 * trail.hold or self._has_changed(trail, rest)
+        return self._has_changed(trail, rest)
+
+    def _has_changed(self, trail: Trail, rest: Rest) -> bool:
+        now, then = trail.now, rest.surveys[-1].sight
         if trail.differed_at <= then.t:
             return False
         if rest.best.kind == "thrown" and not rest.complete and trail.may_have_straggled(then.t):
@@ -189,13 +202,17 @@ class Tracker:
             raised = [each.die for each in first.new if each.doubt == "stacked"]
             picture = unshadowed(sight, trail.sights[0], raised, [each.die for each in first.dice])
         reading = without_the_tray(self._reading(picture, size, expected.sides), sight)
-        self._looked_at = sight.t
+        is_first, self._looked_at = self._looked_at == -math.inf, sight.t
         if plain := [die.edge for die in reading.dice if die.confidence >= SURE or die.sides != 6]:
             self._edge = median(plain) * sight.scale
         past = Hindsight(trail, sight, reading, self._edge)
         survey = take_survey(reading, past, self._memory, self.outline)
         if not (self._reported or self._memory.known):
             self._memory.known = [each for each in survey.dice if not each.new]
+        if (
+            is_first and survey.new and self._memory.known
+        ):  # those may have stopped just before the first frame
+            trail.begin_with_a_stall()
         self._memory.note(survey)
         return survey
 
@@ -212,19 +229,27 @@ class Tracker:
 
     def _close(self, trail: Trail, rest: Rest, kind: Kind | None) -> Landing | None:
         """Take the tray as accounted for, and say what landed."""
-        best, landing = rest.best, kind and self._landing(trail, rest, kind)
+        best, landing = rest.best, self._landing(trail, rest, kind)
         is_sure = bool(landing and landing.kind == "thrown" and best.new and landing.reading.sure)
         if is_sure:
             self._sizes.append(median(each.die.edge for each in best.new))
             self._camera.learn([each.die for each in best.new])
         self._memory.settle(best, sure_throw=is_sure)
-        self._rest, self._reported, self._known_all = None, rest, rest.expected.sides != ONLY_D6
+        self._rest = self._swept = None
+        self._reported, self._known_all = rest, rest.expected.sides != ONLY_D6
         trail.begin_at(best.sight, keeping_out=kind == "thrown" and best.sight.solid)
         return landing
 
-    def _landing(self, trail: Trail, rest: Rest, kind: Kind) -> Landing | None:
-        # Dice that show where a hand hid part of the last throw may be the rest of it.
+    def _was_swept(self, rest: Rest) -> Rest | None:
+        return self._swept if self._swept and self._swept.has_lost_dice_by(rest.best) else None
+
+    def _landing(self, trail: Trail, rest: Rest, kind: Kind | None) -> Landing | None:
         last, cocked = self._reported, partial(self._camera.cocked, outline=self.outline)
+        if swept := self._was_swept(rest):
+            return swept.landing(trail.now.t, "thrown", cocked, "swept")
+        if kind is None:
+            return None
+        # Dice that show where a hand hid part of the last throw may be the rest of it.
         if last and (kind == "moved" or trail.rolled_at <= last.best.sight.t) and last.hid(rest.best.new):
             return rest.landing(trail.now.t, "thrown", cocked, "placed")
         stalled: Reason | None = "stalled" if trail.stalled_before(rest.since) else None

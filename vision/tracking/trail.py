@@ -68,6 +68,11 @@ class Trail:
         still = self.now.t - self.rolled_at
         return still >= hold and (self.now.t - self._entered_at >= hold or still >= hold + self.hold)
 
+    @property
+    def saw_rolling(self) -> bool:
+        """Thumbnails hardly show pale dice on a pale floor."""
+        return self.rolled_at > self.sights[0].t
+
     def stalled_before(self, t: float) -> bool:
         """Whether frames were lost or held up while dice that lay still by then were on their way."""
         since = min(t - CATCHING_UP, self._altered_at)
@@ -118,6 +123,9 @@ class Trail:
         sight = replace(sight, changed=sight.hand * 0, hand=sight.hand * 0, solid=False)
         self.sights = [sight, *(each for each in self.sights if each.t > sight.t)]
         self.altered, self._altered_at = keeping_out or self._has_left(sight), self.now.t
+
+    def begin_with_a_stall(self) -> None:
+        self._stalls.appendleft((-math.inf, self.sights[0].t))
 
     def may_be_passing(self, sight: Sight) -> bool:
         """Fingertips, or a hand that goes unnoticed, must not become the backdrop."""

@@ -1,0 +1,125 @@
+"""Throws that the thumbnails can't follow, or that are gone too soon."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.bench_clips import outcomes_of
+from tests.tracking.filming import Filming, on_felt
+from vision.labels import labels_under
+from vision.reading.reader import Reader
+from vision.render.backdrop import felt
+from vision.render.style import plain_style
+from vision.simulation.script import RED
+from vision.tracking.difference import Difference
+from vision.tracking.glimpse import Glimpse
+from vision.tracking.rest import Rest
+from vision.tracking.sight import Sight
+
+PALE = plain_style((205, 205, 215), (120, 120, 160))
+
+
+def reasons(throw):
+    return {doubt.reason for doubt in throw.new_dice.doubts}
+
+
+def test_pale_dice_in_haze_are_one_throw_though_none_was_seen_to_roll():
+    filming = on_felt(
+        (215, 212, 205), 10, lens=lambda picture, _: cv2.convertScaleAbs(picture, alpha=0.22, beta=110)
+    )
+    filming.play.throw(filming.play.dice([4, 6], PALE), straggles=0.3)
+    filming.film(1)
+    assert filming.seen == [("thrown", [4, 6])]
+
+
+def test_a_throw_counts_though_a_shaking_camera_cannot_be_followed(monkeypatch):
+    monkeypatch.setattr(Sight, "pose_of", lambda _, __, last: last)  # as over plain felt
+    filming = on_felt((30, 92, 64), lens=lambda picture, t: np.roll(picture, round(16 * np.sin(7 * t)), 1))
+    filming.play.throw(dice := filming.dice(2, 5, 6))
+    filming.play.wait(1)
+    filming.take_out(dice)
+    filming.film(1)
+    assert filming.seen == [("thrown", [2, 5, 6])]
+
+
+def test_a_lens_that_is_always_a_little_soft_is_not_waited_for():
+    filming = on_felt((215, 212, 205), lens=lambda picture, _: cv2.GaussianBlur(picture, (0, 0), 4))
+    filming.play.throw(filming.play.dice([3], RED))
+    filming.film(0.7)
+    assert filming.seen == [("thrown", [3])]
+
+
+def test_a_camera_that_starts_before_the_last_die_has_stopped_does_not_count_it_alone():
+    filming = on_felt((30, 40, 110), lens=lambda picture, t: picture if t > 1.25 else None)
+    places = {2: (120, 330), 5: (200, 330), 6: (280, 330), 3: (520, 120)}
+    filming.play.throw([filming.play.die(face, at, RED) for face, at in places.items()], straggles=0.35)
+    filming.film(1)
+    [throw] = filming.throws
+    assert "stalled" in reasons(throw)
+
+
+@pytest.mark.parametrize(
+    ("fps", "seed", "taken", "guess"),
+    [(15, 3, 3, [2, 5, 6]), (15, 2, 2, [2, 5, 6]), (8, 2, 2, [6])],
+    ids=["all", "all but one", "before any look"],
+)
+def test_dice_that_are_swept_up_as_the_last_one_stops_are_asked_about(fps, seed, taken, guess):
+    filming = Filming(
+        fps, seed=seed, stage={"floor": felt(np.random.default_rng(0), 640, 480, (30, 40, 110))}
+    )
+    filming.play.wait(0.5)
+    filming.take_out(filming.play.throw(filming.play.dice([2, 5, 6], RED))[:taken])
+    filming.film(1)
+    assert filming.seen == [("thrown", guess)]
+    assert reasons(filming.throws[0]) == {"swept"}
+
+
+@pytest.mark.parametrize(("looks", "doubts"), [(2, {"unclear_face"}), (3, set())])
+def test_what_only_the_last_look_half_saw_is_a_doubt_unless_all_looks_were_taken(monkeypatch, looks, doubts):
+    def landing(rest, *arguments, landing=Rest.landing):
+        plain, spinning = (last := rest.best).dice
+        earlier = [replace(last, dice=[plain])] * (looks - 1)
+        surveys = [*earlier, replace(last, dice=[plain, replace(spinning, doubt="unclear_face")])]
+        return landing(replace(rest, surveys=surveys), *arguments)
+
+    filming = on_felt((30, 92, 64))
+    filming.film()
+    monkeypatch.setattr(Rest, "landing", landing)
+    filming.throw(2, 5)
+    assert [*map(reasons, filming.throws)] == [doubts]
+
+
+def test_the_corner_of_a_die_of_another_colour_is_asked_about():
+    filming = on_felt((30, 92, 64))
+    play = filming.play
+    play.throw([play.die(4, (300, 200)), play.die(2, (-0.2 * play.stage.edge, 200), RED)])
+    filming.film(1)
+    assert filming.seen == [("thrown", [4])]
+    assert reasons(filming.throws[0]) == {"maybe_a_die"}
+
+
+def test_the_floor_that_a_shadow_has_left_is_no_hand_though_dice_touch_it():
+    floor = np.full((480, 640, 3), (150, 190, 40), np.uint8)
+    shadow = cv2.GaussianBlur(cv2.circle(np.ones((480, 640)), (640, 0), 260, 0.5, cv2.FILLED), (0, 0), 6)
+    with_dice = floor.copy()
+    for x, y in (385, 110), (355, 135), (325, 160):
+        with_dice[y - 16 : y + 16, x - 16 : x + 16] = 30, 30, 160
+    now, then = (Sight.of(Glimpse.of(each, 0)) for each in (with_dice, np.uint8(floor * shadow[..., None])))
+    assert not Difference(now, then).reaching_in(2 * 32 * now.scale)[0].any()
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("clip", "among", "take", "outcomes"),
+    [
+        pytest.param(2, "gloom", 106, {"right", "asked"}, id="a green die in gloom"),
+        pytest.param(2, "warm_lamp", 2, {"right", "asked"}, id="and under a warm lamp"),
+        pytest.param(4, "nothing", 114, {"right"}, id="long shadows are no finger"),
+    ],
+)
+def test_real_throws(real_data, clip, among, take, outcomes):
+    [(folder, labels)] = labels_under(real_data / "hard" / "clips", clips=True).items()
+    [outcome] = outcomes_of(folder, labels.clips[clip - 1], among, take, Reader().read)
+    assert outcome in outcomes
