@@ -11,7 +11,7 @@ from vision.tracking.expected import Expected
 from vision.tracking.landing import Kind, Landing
 from vision.tracking.mark import SAME, Mark
 from vision.tracking.masks import Mask
-from vision.tracking.pairs import IN_PLACE, same_face
+from vision.tracking.pairs import IN_HAND, IN_PLACE, same_face
 from vision.tracking.story import TOUCH
 from vision.tracking.survey import PLAIN, Noted, Survey
 from vision.tracking.trail import Trail
@@ -97,6 +97,12 @@ class Rest:
     def has_lost_dice_by(self, later: Survey) -> bool:
         plain = sum(not each.doubt for each in self.best.dice)
         return len(later.new) < self.best.plain and len(later.dice) < plain
+
+    def is_more_than(self, later: "Rest") -> bool:
+        """Whether that is only what is left of it, and not the next throw."""
+        is_next = later.best.kind == "thrown" and later.best.plain and later.since - self.since > IN_HAND
+        has_stayed = any(a.may_be(b) for a in self.best.new for b in later.best.new)
+        return self.has_lost_dice_by(later.best) and (has_stayed or not is_next)
 
     def hid(self, dice: list[Noted]) -> bool:
         clearances = (each.mark.clearance(self.hidden, self.best.sight) for each in dice)

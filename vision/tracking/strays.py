@@ -61,9 +61,8 @@ def snatched(past: Hindsight, thrown: Sequence[Story]) -> Iterator[Thing]:
     left, edge = past.change.changed & (1 - past.sight.hand), past.edge
     for at, (before, after) in enumerate(pairwise(past.sights), 1):
         if after.solid and not before.solid and any(_was_stopping(each, before) for each in thrown):
-            hands = np.bitwise_or.reduce(
-                [hand * solid for hand, solid in map(past.hand_in, past.sights[at:])]
-            )
+            later = map(past.hand_in, past.sights[at:])
+            hands = np.bitwise_or.reduce([hand * solid for hand, solid in later])
             for piece, _ in pieces(shrunk(grown(before.fresh, 1), 1), edge**2 / 2):
                 if area(piece & hands) > area(piece) / 2 and area(piece & left) < area(piece) / 4:
                     y, x = (np.argwhere(piece).mean(0) + 0.5) / before.scale - 0.5

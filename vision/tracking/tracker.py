@@ -150,15 +150,12 @@ class Tracker:
         now, then = trail.now, rest.surveys[-1].sight
         if trail.rolled_at > then.t or rest.held_at < now.t:
             return True
-        if rest.best.kind == "thrown" and not (rest.complete or trail.saw_rolling):  # more may follow unseen
-            return then.t - rest.since < 2 * trail.hold or self._has_changed(trail, rest)
-        return self._has_changed(trail, rest)
-
-    def _has_changed(self, trail: Trail, rest: Rest) -> bool:
-        now, then = trail.now, rest.surveys[-1].sight
+        is_open = rest.best.kind == "thrown" and not rest.complete
+        if is_open and not trail.saw_rolling and then.t - rest.since < 2 * trail.hold:
+            return True
         if trail.differed_at <= then.t:
             return False
-        if rest.best.kind == "thrown" and not rest.complete and trail.may_have_straggled(then.t):
+        if is_open and trail.may_have_straggled(then.t):
             return True
         if rest.best.kind != "thrown" and trail.has_left_or_stopped(then, self._edge):
             return True
@@ -209,9 +206,7 @@ class Tracker:
         survey = take_survey(reading, past, self._memory, self.outline)
         if not (self._reported or self._memory.known):
             self._memory.known = [each for each in survey.dice if not each.new]
-        if (
-            is_first and survey.new and self._memory.known
-        ):  # those may have stopped just before the first frame
+        if is_first and survey.new and self._memory.known:  # those may have only just stopped
             trail.begin_with_a_stall()
         self._memory.note(survey)
         return survey
@@ -241,7 +236,7 @@ class Tracker:
         return landing
 
     def _was_swept(self, rest: Rest) -> Rest | None:
-        return self._swept if self._swept and self._swept.has_lost_dice_by(rest.best) else None
+        return self._swept if self._swept and self._swept.is_more_than(rest) else None
 
     def _landing(self, trail: Trail, rest: Rest, kind: Kind | None) -> Landing | None:
         last, cocked = self._reported, partial(self._camera.cocked, outline=self.outline)
