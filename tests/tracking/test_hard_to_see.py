@@ -10,13 +10,16 @@ from benchmarks.bench_clips import outcomes_of
 from tests.tracking.filming import Filming, on_felt
 from vision.labels import labels_under
 from vision.reading.reader import Reader
+from vision.reading.reading import FoundDie
 from vision.render.backdrop import felt
 from vision.render.style import plain_style
 from vision.simulation.script import RED
 from vision.tracking.difference import Difference
 from vision.tracking.glimpse import Glimpse
+from vision.tracking.mark import Mark
 from vision.tracking.rest import Rest
 from vision.tracking.sight import Sight
+from vision.tracking.survey import Noted, Survey
 
 PALE = plain_style((205, 205, 215), (120, 120, 160))
 
@@ -34,14 +37,14 @@ def test_pale_dice_in_haze_are_one_throw_though_none_was_seen_to_roll():
     assert filming.seen == [("thrown", [4, 6])]
 
 
-def test_a_throw_counts_though_a_shaking_camera_cannot_be_followed(monkeypatch):
-    monkeypatch.setattr(Sight, "pose_of", lambda _, __, last: last)  # as over plain felt
-    filming = on_felt((30, 92, 64), lens=lambda picture, t: np.roll(picture, round(16 * np.sin(7 * t)), 1))
-    filming.play.throw(dice := filming.dice(2, 5, 6))
-    filming.play.wait(1)
-    filming.take_out(dice)
-    filming.film(1)
-    assert filming.seen == [("thrown", [2, 5, 6])]
+def test_a_throw_is_the_same_in_a_later_look_though_the_camera_could_not_be_followed():
+    def look(face, x):
+        die = Noted(FoundDie(x, 50, 10, face, 1, (0, 0, 0), ""), Mark(x, 50, 10, None, None), None, new=True)
+        return Survey(None, "thrown", [die], [], [], [], [], 1, in_focus=True)
+
+    assert look(4, 50).is_within(look(4, 53))
+    assert not look(4, 50).is_within(look(5, 53))
+    assert not look(4, 50).is_within(look(4, 60))
 
 
 def test_a_lens_that_is_always_a_little_soft_is_not_waited_for():

@@ -99,6 +99,10 @@ class Story:
     def lay_there_at(self, t: float) -> bool:
         return any(self._likeness(each) >= SAME for each in self._sight_at(t))
 
+    @property
+    def keeps_still(self) -> bool:
+        return self.lay_there_at(self.shown_in.t - A_MOMENT / 2)
+
     def showed_by(self, t: float) -> Sight | None:
         """The first frame shortly before then that has it as it lies now.
 

@@ -64,7 +64,8 @@ def snatched(past: Hindsight, thrown: Sequence[Story]) -> Iterator[Thing]:
             later = map(past.hand_in, past.sights[at:])
             hands = np.bitwise_or.reduce([hand * solid for hand, solid in later])
             for piece, _ in pieces(shrunk(grown(before.fresh, 1), 1), edge**2 / 2):
-                if area(piece & hands) > area(piece) / 2 and area(piece & left) < area(piece) / 4:
+                size = area(piece)
+                if size < 5 * edge**2 and area(piece & hands) > size / 2 and area(piece & left) < size / 4:
                     y, x = (np.argwhere(piece).mean(0) + 0.5) / before.scale - 0.5
                     yield x, y, edge / before.scale
 
@@ -75,7 +76,7 @@ def _was_stopping(die: Story, sight: Sight) -> bool:
 
 
 def corners_in(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> Iterator[Thing]:
-    """Of dice that rolled nearly out of the picture. One of skin's colour must match a thrown die."""
+    """Of dice that nearly left the picture. What may be skin or a shadow must match a thrown die."""
     change, sight, edge = past.change, past.sight, past.edge
     assert sight.picture is not None
     if not (thrown and (change.fresh & change.rim & free).any()):
@@ -86,6 +87,6 @@ def corners_in(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> Itera
             down, across = ((np.argwhere(piece) + 0.5) / sight.scale).astype(int).T
             shades = sorted(sight.picture[down, across].tolist(), key=sum)  # its sides and pips show too
             some = (shades[len(shades) * tenths // 10] for tenths in (3, 6, 9))
-            is_skin = area(piece & sight.flesh) > area(piece) / 4
-            if not is_skin or any(colour.alike((r, g, b), die.rgb) for b, g, r in some for die in thrown):
+            is_thing = area(piece & sight.flesh) < area(piece) / 4 < area(piece & change.foreign)
+            if is_thing or any(colour.alike((r, g, b), die.rgb) for b, g, r in some for die in thrown):
                 yield across.mean(), down.mean(), edge / sight.scale
