@@ -58,14 +58,15 @@ def overlooked(past: Hindsight, glimpsed: Sequence[Mark]) -> Iterator[Thing]:
 
 def snatched(past: Hindsight, thrown: Sequence[Story]) -> Iterator[Thing]:
     """What lay among the thrown dice until a hand came back, and has gone from under it."""
-    left, edge = past.change.changed & (1 - past.sight.hand), past.edge
+    left, edge = past.dice | (past.change.changed & (1 - past.sight.hand)), past.edge
     for at, (before, after) in enumerate(pairwise(past.sights), 1):
         if after.solid and not before.solid and any(_was_stopping(each, before) for each in thrown):
             later = map(past.hand_in, past.sights[at:])
             hands = np.bitwise_or.reduce([hand * solid for hand, solid in later])
             for piece, _ in pieces(shrunk(grown(before.fresh, 1), 1), edge**2 / 2):
                 size = area(piece)
-                if size < 5 * edge**2 and area(piece & hands) > size / 2 and area(piece & left) < size / 4:
+                is_die = size < 5 * edge**2 and not (piece & past.change.rim).any()  # and no fingertip
+                if is_die and area(piece & hands) > size / 2 and area(piece & left) < size / 4:
                     y, x = (np.argwhere(piece).mean(0) + 0.5) / before.scale - 0.5
                     yield x, y, edge / before.scale
 

@@ -50,7 +50,7 @@ def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outl
     free = unexplained(past, [each.mark for each in earlier if each.shows])
     strays = [thing(*each) for each in (*strays_in(past, free), *overlooked(past, memory.glimpsed))]
     corners = [thing(*each) for each in corners_in(past, free, [each.die for each in new])]
-    unread = [each for each in faint + strays if each.came] + [each for each in corners if each.keeps_still]
+    unread = [each for each in (*faint, *(c for c in corners if c.keeps_still), *strays) if each.came]
     unread = [each for each in unread if not beyond(each) and each.mark.clearance(hand, sight) > 0.5]
     beside = [s for s in new + unread if s.mark.cut(past.beside, past.sights[0], 0.4).mean() > 0.5]
     unread = [each for each in unread if each not in beside or seen_rolling(each)]  # or else fingers
