@@ -41,3 +41,10 @@ def test_an_earlier_die_that_one_look_misses_has_not_rolled_to_where_the_new_one
     name = "rune55-felt-trays/002.jpg"
     photo = next(photo for each, photo in photos(real_data / "photos" / "check") if each == name)
     assert outcome(name, photo, "earlier_dice", read).right
+
+
+@pytest.mark.thorough
+def test_what_lay_at_the_rim_before_the_throw_is_no_corner_of_a_die(real_data, read):
+    name = "matteop/014.jpg"
+    photo = next(photo for each, photo in photos(real_data / "photos" / "check") if each == name)
+    assert not outcome(name, photo, "drift", read).asked

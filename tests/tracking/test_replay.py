@@ -81,6 +81,7 @@ def test_real_throws_are_each_counted_once(real_data, every, folders):
                 if [die.get("colour") for die in label["dice"]].count("wood") == 2:
                     [stone] = [die["face"] for die in label["dice"] if die["colour"] == "green"]
                     assert throw.reading.dice[throw.reading.damage_die].face == stone
+                assert throw.new_dice.sure or every > 1, clip["file"]
                 delays.append(throw.t - label["still_from_s"])
     assert min(delays) >= -0.25
     assert median(delays) <= 0.35
