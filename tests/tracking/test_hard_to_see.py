@@ -79,14 +79,15 @@ def test_dice_that_are_swept_up_as_the_last_one_stops_are_asked_about(fps, seed,
     assert reasons(filming.throws[0]) == {"swept"}
 
 
-def test_a_throw_that_follows_a_swept_one_at_once_is_not_lost_to_it():
+def test_neither_a_swept_throw_nor_one_that_follows_at_once_is_lost():
     filming = Filming(15, seed=3, stage={"floor": felt(np.random.default_rng(0), 640, 480, (30, 40, 110))})
     play = filming.play
     play.wait(0.5)
     play.pick_up(play.throw(play.dice([2, 5, 6], RED)))
     play.throw(play.dice([4], RED))
     filming.film(1)
-    assert filming.seen[-1] == ("thrown", [4])
+    assert filming.seen == [("thrown", [2, 5, 6]), ("thrown", [4])]
+    assert [*map(reasons, filming.throws)] == [{"swept"}, set()]
 
 
 @pytest.mark.parametrize(("looks", "doubts"), [(2, {"unclear_face"}), (3, set())])

@@ -59,11 +59,8 @@ class Pyramid:
         if gain < _LEAST_GAIN:
             return None
         detail = cv2.absdiff(small[..., 1], cv2.blur(small[..., 1], (15, 15)))
-        return (
-            (gain, min(darkest, _BLACK) - gain * darkest)
-            if detail.max() > _STANDS_OUT * detail.mean()
-            else None
-        )
+        is_bare = detail.max() <= _STANDS_OUT * detail.mean()
+        return None if is_bare else (gain, min(darkest, _BLACK) - gain * darkest)
 
 
 def find(net: Net, pyramid: Pyramid, scale: float, within: Sequence[Box] | None = None) -> list[Candidate]:

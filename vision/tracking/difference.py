@@ -108,9 +108,8 @@ class Difference:
         if things.any() or not bulky:
             return things, bool(bulky)
         palm = shrunk(self._now.flesh & changed, thickness / 3)
-        return sum(
-            (p for p in bulky if (p & palm).any() and self._outlined(p, thickness, STEP + 3)), things
-        ), False
+        hands = (p for p in bulky if (p & palm).any() and self._outlined(p, thickness, STEP + 3))
+        return sum(hands, things), False
 
     def turning(self, within: Mask, die: float) -> Iterator[Mask]:
         """The sharp changes that no slight shift explains. `die` is the edge of one."""

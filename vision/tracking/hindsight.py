@@ -1,7 +1,7 @@
 """The frames before a reading, seen from it: once the dice are read, their size and places are known."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
 import cv2
 
@@ -53,8 +53,11 @@ class Hindsight:
         finger, solid = self.hand_in(sight, _FINGER)
         if not finger.any():
             return finger, solid
-        stayed = grown(self.dice | (self.change.changed & (1 - self.change.solid)), self.edge / 4)
-        return self.hand_in(sight) if area(finger & stayed) > 0.85 * area(finger) else (finger, solid)
+        return self.hand_in(sight) if area(finger & self._stayed) > 0.85 * area(finger) else (finger, solid)
+
+    @cached_property
+    def _stayed(self) -> Mask:
+        return grown(self.dice | (self.change.changed & (1 - self.change.solid)), self.edge / 4)
 
     def _from_the_rim(self, sight: Sight) -> Mask:
         """All that reaches in, grown by an edge, since of some fingers only the shading shows."""

@@ -47,8 +47,7 @@ class Mark:
         return x, y
 
     def place_in_picture(self, sight: Sight) -> tuple[float, float]:
-        x, y = ((each + 0.5) / sight.scale - 0.5 for each in self.place_in(sight))
-        return x, y
+        return sight.in_picture(*self.place_in(sight))
 
     def room_in(self, sight: Sight) -> float:
         """Edges from here to the picture's rim; negative beyond it."""

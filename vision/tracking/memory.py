@@ -6,8 +6,10 @@ from vision.reading.doubts import SURE
 from vision.reading.reading import MAX_DICE, Reading
 from vision.tracking.mark import Mark
 from vision.tracking.pairs import IDENTICAL, IN_PLACE, UNMOVED
+from vision.tracking.rest import Rest
 from vision.tracking.sight import Sight
 from vision.tracking.survey import Noted, Survey
+from vision.tracking.trail import Trail
 
 _UNDER_FINGERS = 2  # edges from the rim: fingers that show no more can hide a die unnoticed
 
@@ -18,6 +20,7 @@ class Memory:
         self.vanished: deque[Noted] = deque(maxlen=2 * MAX_DICE)  # or half hidden, since the last sure throw
         self.set_down: deque[Noted] = deque(maxlen=MAX_DICE)  # since the tray was last accounted for
         self.glimpsed: deque[Mark] = deque(maxlen=2 * MAX_DICE)  # new since then, whole and with a clear face
+        self.swept: Rest | None = None  # the fullest throw since then that lost dice before it stood
 
     def has_seen_all_of(self, survey: Survey) -> bool:
         plain = [each.mark for each in survey.dice if not each.doubt]
@@ -31,6 +34,26 @@ class Memory:
             old = [*self.known, *self.set_down]
             plain = [each for each in survey.dice if each.doubt in (None, "placed")]
             self.set_down += [each for each in plain if not any(map(each.lies_as, old))]
+
+    def begin_with(self, survey: Survey) -> None:
+        """Until the tray is first accounted for, what is not new lay there."""
+        self.known = self.known or [each for each in survey.dice if not each.new]
+
+    def give_up(self, rest: Rest, later: Survey, trail: Trail) -> None:
+        """A later survey shows other dice, before those could count."""
+        is_fullest = not self.swept or self.swept.best.plain <= rest.best.plain
+        if is_fullest and rest.has_lost_dice_by(later) and rest.lay_a_while(trail):
+            self.swept = rest
+
+    def swept_leaving(self, rest: Rest) -> Rest | None:
+        return self.swept if self.swept and self.swept.has_lost_dice_by(rest.best) else None
+
+    def swept_before(self, rest: Rest) -> Rest | None:
+        """Once only, since it is then reported."""
+        if not (self.swept and self.swept.is_followed_by(rest)):
+            return None
+        swept, self.swept = self.swept, None
+        return swept
 
     def know(self, reading: Reading, backdrop: Sight) -> None:
         """These lie there, in place of whatever was read at their places."""
@@ -48,6 +71,7 @@ class Memory:
         self.known = survey.dice + survey.unseen
         self.set_down.clear()
         self.glimpsed.clear()
+        self.swept = None
 
 
 def _is_as_it_was(old: Noted, survey: Survey) -> bool:

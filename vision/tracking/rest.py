@@ -88,21 +88,20 @@ class Rest:
         return bool(frames) and not all(map(straggled, more))
 
     def lay_a_while(self, trail: Trail) -> bool:
-        """Whether most of a throw did, though it may never have stood."""
+        """Whether most of its dice did, though it may never have stood."""
         plain = [each.mark for each in self.best.new if not each.doubt]
         shown = ([s.t for s in trail.sights if mark.likeness(s, 0.3) >= SAME] for mark in plain)
         lay = sum(max(times, default=0) - min(times, default=0) >= trail.hold for times in shown)
-        return self.best.kind == "thrown" and 2 * lay > len(plain)
+        return 2 * lay > len(plain)
 
     def has_lost_dice_by(self, later: Survey) -> bool:
         plain = sum(not each.doubt for each in self.best.dice)
-        return len(later.new) < self.best.plain and len(later.dice) < plain
+        return self.best.kind == "thrown" and len(later.new) < self.best.plain and len(later.dice) < plain
 
-    def is_more_than(self, later: "Rest") -> bool:
-        """Whether that is only what is left of it, and not the next throw."""
-        is_next = later.best.kind == "thrown" and later.best.plain and later.since - self.since > IN_HAND
-        has_stayed = any(a.may_be(b) for a in self.best.new for b in later.best.new)
-        return self.has_lost_dice_by(later.best) and (has_stayed or not is_next)
+    def is_followed_by(self, later: "Rest") -> bool:
+        """Whether that is the next throw, and not what is left of this one."""
+        is_next = later.best.kind == "thrown" and later.best.plain > 0 and later.since - self.since > IN_HAND
+        return is_next and not any(a.may_be(b) for a in self.best.new for b in later.best.new)
 
     def hid(self, dice: list[Noted]) -> bool:
         clearances = (each.mark.clearance(self.hidden, self.best.sight) for each in dice)

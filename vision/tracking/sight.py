@@ -49,6 +49,14 @@ class Sight:
         nothing = np.zeros_like(contrast)
         return cls(*frame, levels, contrast, np.eye(3), nothing, nothing, nothing)
 
+    def in_picture(self, x: float, y: float) -> tuple[float, float]:
+        """From pixels of the thumbnail."""
+        return (x + 0.5) / self.scale - 0.5, (y + 0.5) / self.scale - 0.5
+
+    def centre_of(self, piece: Mask) -> tuple[float, float]:
+        """In the picture."""
+        return self.in_picture(*np.argwhere(piece).mean(0)[::-1])
+
     def is_relit(self, other: "Sight") -> bool:
         """Whether the light differs so much that one of the two may have lost dice in glare or gloom."""
         a, b = self.levels[::8, ::8], other.levels[::8, ::8]

@@ -43,8 +43,7 @@ def strays_in(past: Hindsight, free: Mask) -> Iterator[Thing]:
         size, own = area(piece), area(piece & change.fresh)
         has_come = own > max(0.6 * area(piece & change.sharp), 0.15 * size) and not (piece & change.rim).any()
         if has_come and 0.4 * max(piece[box].shape) ** 2 < size < most:
-            y, x = (np.argwhere(piece).mean(0) + 0.5) / sight.scale - 0.5
-            yield x, y, 0.8 * size**0.5 / sight.scale
+            yield *sight.centre_of(piece), 0.8 * size**0.5 / sight.scale
 
 
 def overlooked(past: Hindsight, glimpsed: Sequence[Mark]) -> Iterator[Thing]:
@@ -58,17 +57,17 @@ def overlooked(past: Hindsight, glimpsed: Sequence[Mark]) -> Iterator[Thing]:
 
 def snatched(past: Hindsight, thrown: Sequence[Story]) -> Iterator[Thing]:
     """What lay among the thrown dice until a hand came back, and has gone from under it."""
-    left, edge = past.dice | (past.change.changed & (1 - past.sight.hand)), past.edge
+    edge = past.edge
     for at, (before, after) in enumerate(pairwise(past.sights), 1):
         if after.solid and not before.solid and any(_was_stopping(each, before) for each in thrown):
+            left = past.dice | (past.change.changed & (1 - past.sight.hand))
             later = map(past.hand_in, past.sights[at:])
             hands = np.bitwise_or.reduce([hand * solid for hand, solid in later])
             for piece, _ in pieces(shrunk(grown(before.fresh, 1), 1), edge**2 / 2):
                 size = area(piece)
                 is_die = size < 5 * edge**2 and not (piece & past.change.rim).any()  # and no fingertip
                 if is_die and area(piece & hands) > size / 2 and area(piece & left) < size / 4:
-                    y, x = (np.argwhere(piece).mean(0) + 0.5) / before.scale - 0.5
-                    yield x, y, edge / before.scale
+                    yield *before.centre_of(piece), edge / before.scale
 
 
 def _was_stopping(die: Story, sight: Sight) -> bool:

@@ -46,7 +46,6 @@ class Tracker:
         self._trail: Trail | None = None
         self._rest: Rest | None = None
         self._reported: Rest | None = None  # None until the tray has once been accounted for
-        self._swept: Rest | None = None  # the fullest since then that lost dice before it stood
         self._memory = Memory()
         self._known_all = False  # whether dice of other kinds are among those known
         self._camera = Viewpoint()
@@ -81,13 +80,13 @@ class Tracker:
     def flush(self) -> Landing | None:
         """No more frames are coming for now: report the throw that was waiting for some."""
         trail, rest, self._rest = self._trail, self._rest, None
-        if trail and rest and (rest.stands(0) or self._was_swept(rest)):
+        if trail and rest and (rest.stands(0) or self._memory.swept_leaving(rest)):
             return self._close(trail, rest, "thrown")
         return None
 
     def read_now(self, glimpse: Glimpse) -> Landing | None:
         """Count all that lies in the tray as new, however it came there."""
-        trail, self._memory, self._swept = Trail(glimpse, self._edge, self.outline), Memory(), None
+        trail, self._memory = Trail(glimpse, self._edge, self.outline), Memory()
         self._trail, survey = trail, self._survey(trail, trail.now, None, glimpse.expected)
         return self._close(trail, Rest([survey], glimpse.expected, 0, 0, 0, survey.sight.hand), "asked")
 
@@ -124,12 +123,12 @@ class Tracker:
             rest.lens_rests = math.isclose(survey.softness, rest.surveys[-1].softness, rel_tol=0.03)
             rest.surveys, rest.held_at = [*earlier, survey][-LOOKS:], trail.now.t
         else:
-            is_fullest = rest and not (self._swept and self._swept.best.plain > rest.best.plain)
-            if rest and is_fullest and rest.has_lost_dice_by(survey) and rest.lay_a_while(trail):
-                self._swept = rest
+            if rest:
+                self._memory.give_up(rest, survey, trail)
             hidden = survey.sight.hand & (stood.hidden if stood else 1)
             self._rest = Rest([survey], expected, since, sight.t, sight.t, hidden)
-        return None
+        swept = self._rest and self._memory.swept_before(self._rest)
+        return self._told(swept, trail, "thrown", "swept") if swept else None
 
     def _wants_a_look(self, trail: Trail, rest: Rest | None, sight: Sight) -> bool:
         if rest and rest.taken:
@@ -204,8 +203,8 @@ class Tracker:
             self._edge = median(plain) * sight.scale
         past = Hindsight(trail, sight, reading, self._edge)
         survey = take_survey(reading, past, self._memory, self.outline)
-        if not (self._reported or self._memory.known):
-            self._memory.known = [each for each in survey.dice if not each.new]
+        if not self._reported:
+            self._memory.begin_with(survey)
         if is_first and survey.new and self._memory.known:  # those may have only just stopped
             trail.begin_with_a_stall()
         self._memory.note(survey)
@@ -230,24 +229,23 @@ class Tracker:
             self._sizes.append(median(each.die.edge for each in best.new))
             self._camera.learn([each.die for each in best.new])
         self._memory.settle(best, sure_throw=is_sure)
-        self._rest = self._swept = None
+        self._rest = None
         self._reported, self._known_all = rest, rest.expected.sides != ONLY_D6
         trail.begin_at(best.sight, keeping_out=kind == "thrown" and best.sight.solid)
         return landing
 
-    def _was_swept(self, rest: Rest) -> Rest | None:
-        return self._swept if self._swept and self._swept.is_more_than(rest) else None
-
     def _landing(self, trail: Trail, rest: Rest, kind: Kind | None) -> Landing | None:
-        last, cocked = self._reported, partial(self._camera.cocked, outline=self.outline)
-        if swept := self._was_swept(rest):
-            return swept.landing(trail.now.t, "thrown", cocked, "swept")
+        if swept := self._memory.swept_leaving(rest):
+            return self._told(swept, trail, "thrown", "swept")
         if kind is None:
             return None
         # Dice that show where a hand hid part of the last throw may be the rest of it.
+        last = self._reported
         if last and (kind == "moved" or trail.rolled_at <= last.best.sight.t) and last.hid(rest.best.new):
-            return rest.landing(trail.now.t, "thrown", cocked, "placed")
-        stalled: Reason | None = "stalled" if trail.stalled_before(rest.since) else None
-        landing = rest.landing(trail.now.t, kind, cocked, stalled)
+            return self._told(rest, trail, "thrown", "placed")
+        landing = self._told(rest, trail, kind, "stalled" if trail.stalled_before(rest.since) else None)
         news = landing.new or landing.outside or (kind == "thrown" and landing.reading.doubts)
         return landing if news else None
+
+    def _told(self, rest: Rest, trail: Trail, kind: Kind, doubt: Reason | None) -> Landing:
+        return rest.landing(trail.now.t, kind, partial(self._camera.cocked, outline=self.outline), doubt)
