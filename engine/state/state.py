@@ -39,6 +39,7 @@ class SeenDoubt(Model):
     why: str
     either: tuple[Face, Face] | None = None
     about: DoubtAbout = "face"
+    cocked: bool = False  # so its thrower will throw it again, whatever it shows
 
 
 class Seen(Command):

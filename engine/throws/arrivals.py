@@ -5,8 +5,8 @@ from engine.core.model import MAX_DICE
 from engine.state.pending_step import PendingStep
 from engine.state.roll import Roll
 from engine.state.state import Question, Seen
-from engine.throws import stragglers
-from engine.throws.fit import fit, meant_for, settling, unread, without_kept
+from engine.throws import rethrows, stragglers
+from engine.throws.fit import fit, unread, without_kept
 from engine.throws.questions import about_dice, count, drop_question, leave_unconfirmed
 
 MAX_HELD = 12
@@ -40,7 +40,8 @@ def see(step: PendingStep, seen: Seen) -> None:
 
 
 def _refuse(step: PendingStep, seen: Seen, why: str) -> None:
-    step.warning = f"Not counted: {words.thrown(seen.throw.faces)}, {why}."
+    what = words.thrown(seen.throw.faces) if seen.dice else "something that can't be read"
+    step.warning = f"Not counted: {what}, {why}."
     step.alert()
 
 
@@ -49,7 +50,9 @@ def _see_nothing(step: PendingStep, seen: Seen) -> None:
     roll = step.state.roll
     request = roll and roll.waiting_for
     if seen.doubts and seen.kind in ("thrown", "asked") and seen.timing == "in_time":
-        if about_dice(step.state) or (request and request.kind == "choice"):
+        if request and (about_dice(step.state) or request.kind == "choice"):
+            _hold(step, seen)  # or the throws after it would count in its place
+        elif step.state.question:
             step.warning = "Not counted: something landed that can't be read."
         else:
             step.update(question=unread(seen, request or None))
@@ -94,21 +97,35 @@ def _see_before_choice(step: PendingStep, seen: Seen) -> None:
 def _see_during(step: PendingStep, question: Question, seen: Seen) -> None:
     """Dice that come while a question is open may answer it. If not, they wait their turn."""
     roll = step.state.roll
+    if roll is None:
+        _see_after_a_free_throw(step, question, seen)
+        return
+    mended = rethrows.settling(question, seen, roll, step.alike)
+    may_answer = mended or rethrows.replaces(question, seen, roll)
+    if seen.kind == "asked" and question.reason != "damage_die":
+        _see_instead(step, seen)
+    elif not (may_answer or seen.kind == "moved") or rethrows.may_come_next(step, question, seen):
+        _hold(step, seen)
+    elif may_answer:
+        _see_instead(step, mended or seen)
+
+
+def _see_after_a_free_throw(step: PendingStep, question: Question, seen: Seen) -> None:
     if seen.kind == "moved":
         return
-    if mended := settling(question, seen, roll, step.alike):
-        step.update(question=None)
-        see(step, mended)
+    mended = rethrows.settling(question, seen, None, step.alike)
+    if mended and not rethrows.is_another_free_throw(question, seen):
+        _see_instead(step, mended)
     elif longer := stragglers.extended(step, question, seen):
         step.update(question=longer)
-    elif roll is None:
+    else:
         drop_question(step)
         see(step, seen)
-    elif _replaces(question, seen, roll):
-        step.update(question=None)
-        see(step, seen)
-    else:
-        _hold(step, seen)
+
+
+def _see_instead(step: PendingStep, seen: Seen) -> None:
+    step.update(question=None)
+    see(step, seen)
 
 
 def _hold(step: PendingStep, seen: Seen) -> None:
@@ -119,15 +136,6 @@ def _hold(step: PendingStep, seen: Seen) -> None:
     secret = roll.call.secret or any(request.private for request in roll.requests)
     step.update(held=(*step.state.held, seen.but(secret=secret)))
     step.alert()
-
-
-def _replaces(question: Question, seen: Seen, roll: Roll) -> bool:
-    """Whether this is the proper throw, after one that clearly wasn't, or the same dice read again."""
-    if question.reason == "damage_die":
-        return False
-    improper = question.reason in ("moved", "too_many", "other_colour", "other_kind")
-    proper = meant_for(seen.dice, roll).completed_by(seen.dice)
-    return seen.kind == "asked" or question.reason == "unread" or (proper and improper)
 
 
 def catch_up(step: PendingStep, before: Roll | None) -> None:
@@ -141,6 +149,8 @@ def catch_up(step: PendingStep, before: Roll | None) -> None:
             break
         step.update(held=tuple(later))
         see(step, seen)
+    if (question := step.state.question) and rethrows.first_settling(step, question):
+        step.update(question=rethrows.offering(question))
 
 
 def _follow_request(step: PendingStep, before: Roll | None) -> None:
@@ -165,9 +175,9 @@ def _release_held(step: PendingStep, roll: Roll) -> bool:
         step.update(held=())
         return True
     step.update(held=tuple(seen for seen in held if not seen.secret))
-    for seen in held:
-        if seen.secret and seen.doubts:
+    for seen in (each for each in held if each.secret and each.dice and each.kind != "moved"):
+        if seen.doubts:
             leave_unconfirmed(step, seen.throw, secret=True)
-        elif seen.secret:
+        else:
             step.free_roll(seen.throw, secret=True)
     return step.state.held != held

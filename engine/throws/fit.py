@@ -167,44 +167,6 @@ def _ask(
     )
 
 
-def settling(question: Question, seen: Seen, roll: Roll | None, alike: Alike) -> Seen | None:
-    """The throw in question with its doubtful dice replaced, if the new dice are those thrown again."""
-    if question.reason != "unsure" or seen.kind != "thrown" or _may_have_exploded(question, roll):
-        return None
-    dice, left = list(question.dice), list(question.doubtful)
-    # A cocked die may not have been counted at all. If the roll is short of dice, it is thrown again too.
-    uncounted = [doubt for doubt in question.doubts if doubt.die is None]
-    wanted = max((request.wanted or 0 for request in roll.requests), default=0) if roll else 0
-    doubts = [doubt for doubt in seen.doubts if doubt.die is None]
-    for index, die in enumerate(seen.dice):
-        die = die.but(spot=None)  # the old photo stays, and this die isn't in it
-        at = next(
-            (at for at in left if dice[at].sides == die.sides and same_colour(dice[at], die, alike)), None
-        )
-        if at is not None:
-            left.remove(at)
-            dice[at] = die
-        elif uncounted and len(dice) < wanted:
-            at, uncounted = len(dice), uncounted[1:]
-            dice.append(die)
-        else:
-            return None
-        doubts += [doubt.but(die=at) for doubt in seen.doubts if doubt.die == index]
-    if len(seen.dice) == len(dice):
-        return seen
-    doubts += uncounted + [doubt for doubt in question.doubts if doubt.die in left]
-    damage_die = question.damage_die if len(dice) == len(question.dice) else None
-    return Seen(dice=tuple(dice), damage_die=damage_die, doubts=tuple(doubts), photo=question.photo)
-
-
-def _may_have_exploded(question: Question, roll: Roll | None) -> bool:
-    """Whether the doubt is about a damage die that, as it was read, a player would throw again anyway."""
-    at = 0 if len(question.dice) == 1 else question.damage_die
-    if roll is None or at is None or at not in question.doubtful:
-        return False
-    return any(request.again_on == question.dice[at].face for request in roll.requests)
-
-
 def same_colour(one: Die, other: Die, alike: Alike) -> bool:
     return one.rgb is None or other.rgb is None or alike(one.rgb, other.rgb)
 

@@ -9,9 +9,9 @@ from engine.state.pending_step import PendingStep, refuse_other_kinds
 from engine.state.roll import Roll
 from engine.state.rule_run import rerun
 from engine.state.state import Question, State
-from engine.throws import stragglers
+from engine.throws import rethrows, stragglers
 from engine.throws.damage_die import mark_damage_die, mark_odd_die, which_damage_die
-from engine.throws.fit import NOT_A_ROLL, Counted, without_fiddling
+from engine.throws.fit import NOT_A_ROLL, Counted, meant_for, without_fiddling
 
 
 def asking(state: State) -> Question | None:
@@ -48,6 +48,8 @@ def answer(
         if roll and question.reason == "damage_die":
             step.advance(roll.without_throws(question.request or ""))
         return "“Not a roll”"
+    if option == rethrows.THROWN_AGAIN.option:
+        return _take_as_thrown_again(step, question, edits=faces is not None or damage_die is not None)
     faces = _guessed(question, option) if faces is None else faces
     source = "seen" if faces == question.faces else "corrected"
     dice = edited(question.dice, faces, question.damage_die, damage_die)
@@ -55,12 +57,21 @@ def answer(
     if roll and question.reason == "damage_die":
         _answer_damage_die(step, roll, throw)
     elif roll and question.request:
-        _answer_dice(step, roll, question.request, throw, instead=option == "instead")
+        # Their number said whose they were, and the answer may have changed it.
+        name = question.request if len(throw.dice) == len(question.dice) else meant_for(throw.dice, roll).name
+        _answer_dice(step, roll, name, throw, instead=option == "instead")
     elif option == "join" and question.roll:
         stragglers.join(step, question.roll, throw)
     else:
         step.free_roll(throw)
     return f"Counting {words.thrown(throw.faces)}"
+
+
+def _take_as_thrown_again(step: PendingStep, question: Question, *, edits: bool) -> str:
+    if edits:
+        raise Refused("Dice that were thrown again count as they were read. Correct the roll afterwards.")
+    step.update(held=rethrows.first_settling(step, question) or step.state.held)
+    return f"“{rethrows.THROWN_AGAIN.label}”"
 
 
 def _guessed(question: Question, option: str) -> tuple[int | None, ...]:

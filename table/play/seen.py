@@ -14,12 +14,7 @@ def as_seen(landing: Landing, photo: str | None, timing: Timing = "in_time") -> 
             for spot, die in zip(landing.new, reading.dice, strict=True)
         ),
         damage_die=reading.damage_die,
-        doubts=tuple(
-            SeenDoubt(
-                die=doubt.die, why=doubt.why, either=_either(doubt, reading), about=_about(doubt, reading)
-            )
-            for doubt in reading.doubts
-        ),
+        doubts=tuple(_seen_doubt(doubt, reading) for doubt in reading.doubts),
         kind=landing.kind,
         outside=len(landing.outside),
         lying=len(landing.reading.dice) - len(landing.new),
@@ -28,8 +23,15 @@ def as_seen(landing: Landing, photo: str | None, timing: Timing = "in_time") -> 
     )
 
 
+def _seen_doubt(doubt: Doubt, reading: Reading) -> SeenDoubt:
+    either, about = _either(doubt, reading), _about(doubt, reading)
+    return SeenDoubt(
+        die=doubt.die, why=doubt.why, either=either, about=about, cocked=doubt.reason == "cocked"
+    )
+
+
 def _about(doubt: Doubt, reading: Reading) -> DoubtAbout:
-    unseen = {each.die for each in reading.doubts if each.reason in ("placed", "stalled", "swept")}
+    unseen = {each.die for each in reading.doubts if each.reason in ("placed", "stalled", "swept")} - {None}
     if doubt.reason != "knocked" and doubt.die not in unseen:
         return "face"
     return "throw" if len(unseen) == len(reading.dice) else "new"

@@ -58,7 +58,7 @@ class Evening:
         """Type dice in. Of three, the last is the damage die."""
         return self.do("throw", faces=faces, **({"damage_die": 2} if len(faces) == 3 else {}) | fields)
 
-    def see(self, *dice, doubt=(), **fields):
+    def see(self, *dice, doubt=(), cocked=False, **fields):
         """The camera's throw. A die is a white face, or (face, colour)."""
         dice = [(die, WHITE) if isinstance(die, int) else die for die in dice]
         colours = [rgb for _, rgb in dice]
@@ -69,7 +69,7 @@ class Evening:
                 for at, (face, rgb) in enumerate(dice)
             ],
             damage_die=odd[0] if len(odd) == 1 and len(dice) > 2 else None,
-            doubts=[engine.SeenDoubt(die=at, why="its face is hard to read") for at in doubt],
+            doubts=[engine.SeenDoubt(die=at, why="its face is hard to read", cocked=cocked) for at in doubt],
             photo=f"photo{len(self.steps)}",
             **fields,
         )

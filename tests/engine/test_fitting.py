@@ -206,7 +206,7 @@ def test_an_unsure_reading_is_accepted_or_mended_in_one_command(answer, total, s
 def test_throwing_the_doubtful_die_again_answers_the_question():
     evening = Evening()
     evening.call("attack", target=9)
-    evening.see(5, 4, (3, RED), doubt=[2])
+    evening.see(5, 4, (3, RED), doubt=[2], cocked=True)
     roll = evening.see((1, RED))
     assert (roll.total, roll.damage, question(evening)) == (10, 1, None)
 

@@ -20,6 +20,19 @@ def test_naming_the_doubtful_face_settles_the_question(gm, tray):
     gm.shows("Success", "4 + 6 + 3")
 
 
+def test_a_die_that_may_be_the_explosion_waits_for_one_tap(gm, tray):
+    tray.call("attack", bonus=0, target=9)
+    tray.see(4, 5, 3, unsure=[2])
+    tray.see(2, red=0)
+    gm.shows("1 later throw")
+    gm.save("thrown-again")
+    gm.tap("Change the white 4", "Face 1")  # an edit that this answer has no use for
+    with gm.tapping(1):
+        gm.tap("It was thrown again")
+    gm.shows("4 + 5 + 2")
+    assert len(tray.rolls) == 1
+
+
 def test_a_second_doubt_is_not_accepted_unseen(gm, tray):
     tray.see(4, 2, 3, unsure=[0, 1])
     gm.tap("Change the white 4", "Face 5")

@@ -17,6 +17,8 @@ import { markedPhoto } from "./photo.js";
 const HINTS = { damage_die: "Tap the damage die.", too_many: "Tap a die to count it or leave it out." };
 // Questions that aren't about which dice lie there.
 const COMPLETE = ["damage_die", "dependent", "joined"];
+// Answers that count none of the dice as they are shown.
+const OUTRIGHT = ["dismiss", "thrown_again"];
 
 let draft = { about: null };
 
@@ -42,7 +44,7 @@ export function questionStage(question) {
   });
   const what = question.reason === "other_kind" ? "kind" : "face";
   const hint = HINTS[question.reason] ?? (dice.length > 0 && `If a ${what} is wrong, tap that die.`);
-  const later = held > 0 && ` ${counted(held, "later throw")} will be counted next.`;
+  const later = held > 0 && `${counted(held, "later throw")} will be counted next. `;
   return stage({
     key: `question ${question.photo} ${question.reason}`,
     look: ["question"],
@@ -53,7 +55,7 @@ export function questionStage(question) {
       (question.photo || dice.length > 0) &&
         h(".evidence", question.photo && markedPhoto(question.photo, question.dice), diceRow(dice)),
       question.differences?.length > 0 && working(question.differences),
-      (hint || later) && h("p.hint", hint, later),
+      (hint || later) && h("p.hint", later, hint),
     ],
     actions: actions(question),
   });
@@ -69,12 +71,13 @@ function actions(question) {
   const unguessed = question.options.every(({ option }) => option === "dismiss");
   // Once the dice have been changed, an option that names a face no longer says what would count.
   const namesFaces = isChanged(question) && isEither(question);
-  const offered = namesFaces ? question.options.filter(({ option }) => option === "dismiss") : question.options;
+  const offered = namesFaces ? question.options.filter(({ option }) => OUTRIGHT.includes(option)) : question.options;
   const options = [(unguessed || namesFaces) && kept.length > 0 && { label: count }, ...offered].filter(Boolean);
   const choice = ({ option, label }, index) => {
-    const first = option !== "dismiss" && (index === 0 || isEither(question));
+    const outright = OUTRIGHT.includes(option);
+    const first = !outright && (index === 0 || isEither(question));
     const words = option === "accept" && isChanged(question) ? count : label;
-    return button(words, () => (option === "dismiss" ? command("answer", { option }) : answer(question, option)), {
+    return button(words, () => (outright ? command("answer", { option }) : answer(question, option)), {
       look: first && "primary",
       icon: first && !(option && isEither(question)) && "check",
       disabled: option === "accept" && kept.length === 0,
