@@ -23,6 +23,17 @@ MISFITS = """async () => {
   for (const node of document.querySelectorAll("html, main, .scene, .dialog-body, .cast, .dock button")) {
     if (node.scrollWidth > node.clientWidth + 1) found.push(`too wide: ${node.className || node.localName}`);
   }
+  const walker = document.createTreeWalker(root.body ?? root, NodeFilter.SHOW_TEXT);
+  while (walker.nextNode()) {
+    if (walker.currentNode.parentElement.closest(".unseen")) continue;
+    for (const word of walker.currentNode.data.matchAll(/(?<!\\S)[A-Za-z]{2,10}(?!\\S)/g)) {
+      const range = new Range();
+      range.setStart(walker.currentNode, word.index);
+      range.setEnd(walker.currentNode, word.index + word[0].length);
+      const lines = new Set([...range.getClientRects()].filter((box) => box.width).map((box) => box.top));
+      if (lines.size > 1) found.push(`a word is split: ${word[0]}`);
+    }
+  }
   const scene = document.querySelector(".scene");
   if (scene?.scrollHeight > scene?.clientHeight + 12) found.push("the stage doesn't show everything");
   return found;

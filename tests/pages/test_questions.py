@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from engine import Seen
 from tests.device.fakes import ScriptedCamera, eventually
+from tests.pages.looks import inspect
 from tests.serve.dice import dice_picture
 
 
@@ -31,6 +32,15 @@ def test_a_die_that_may_be_the_explosion_waits_for_one_tap(gm, tray):
         gm.tap("It was thrown again")
     gm.shows("4 + 5 + 2")
     assert len(tray.rolls) == 1
+
+
+def test_the_opponent_may_throw_before_the_answer(gm, tray):
+    tray.call("opposed", opponent={})
+    tray.see(3, 4, 5, kind="moved")
+    tray.see(1, 2, 6)
+    gm.tap("Count 3 4 5")
+    gm.shows("Actor: 3 + 4 + 5", "Opponent: 1 + 2 + 6")
+    assert inspect(gm, "opposed") == []
 
 
 def test_a_second_doubt_is_not_accepted_unseen(gm, tray):
