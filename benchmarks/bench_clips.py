@@ -24,6 +24,7 @@ from vision.tracking.tracker import Tracker
 
 AMONG = "nothing", *NUISANCES, "cropping"
 OUTCOMES = "right", "asked", "moved", "missed", "wrong yet sure", "extra"
+LATE = 1  # seconds after the dice have last lain still
 
 
 def refilmed(folder: Path, clip: LabelledClip, among: str, take: int) -> Iterator[Frame]:
@@ -52,7 +53,8 @@ def outcomes_of(folder: Path, clip: LabelledClip, among: str, take: int, read: R
     """One for each labelled throw, and then one for each sure throw that is none."""
     tracker = Tracker(read)
     seen = [tracker.see(frame.picture, frame.t) for frame in refilmed(folder, clip, among, take)]
-    pairs, extra = paired(clip, (each for each in [*seen, tracker.flush()] if each and each.kind != "lying"))
+    landings = (each for each in [*seen, tracker.flush()] if each and each.kind != "lying")
+    pairs, extra = paired(clip, landings, LATE)
     for throw, landing in pairs:
         outcome = _judged(landing, Counter(die.face for die in throw.dice))
         if not (throw.optional and outcome == "missed"):

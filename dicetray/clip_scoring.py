@@ -22,7 +22,7 @@ class ClipScore:
 
 
 def paired(
-    clip: LabelledClip, landings: Iterable[Landing]
+    clip: LabelledClip, landings: Iterable[Landing], late: float = LATE_SECONDS
 ) -> tuple[list[tuple[LabelledThrow, Landing | None]], list[Landing]]:
     """Each labelled throw with the first landing in its time, and the landings that are left over."""
     pairs, left = [], list(landings)
@@ -30,7 +30,7 @@ def paired(
     for throw, following in zip(
         throws, [*(each.still_from_s for each in throws[1:]), math.inf], strict=False
     ):
-        last = min(throw.still_until_s + LATE_SECONDS, following - EARLY_SECONDS)
+        last = min(throw.still_until_s + late, following - EARLY_SECONDS)
         landing = next((each for each in left if throw.still_from_s - EARLY_SECONDS <= each.t <= last), None)
         left = [each for each in left if each is not landing]
         pairs.append((throw, landing))

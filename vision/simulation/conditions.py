@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from vision.reading.reading import Picture
 from vision.simulation.hand import SKIN, DrawnHand, draw_hand
+from vision.simulation.nuisances import swayed
 from vision.simulation.photo import BEGINS, PhotoThrow, Still
 
 FPS = 15
@@ -99,17 +100,14 @@ def _passing_shadow(footage: Footage) -> Film:
 def _moving_camera(footage: Footage, drift: float, shake: float) -> Film:
     """`drift` and `shake` are shares of the picture's long side: in a second, and either way."""
     photo, rng = footage.photo, footage.rng
-    side, way = max(photo.width, photo.height), cmath.rect(drift, rng.uniform(0, math.tau))
+    size, way = (photo.width, photo.height), cmath.rect(drift, rng.uniform(0, math.tau))
     rates, phases = rng.uniform((2, 8), (5, 16), (4, 2)), rng.uniform(0, math.tau, (4, 2))
 
     def camera(t: float) -> NDArray[Any]:
         x, y, turn, zoom = np.sin(rates * t + phases) @ (shake, shake / 5)
-        matrix = cv2.getRotationMatrix2D((photo.width / 2, photo.height / 2), 80 * turn, 1 + zoom)
-        matrix[:, 2] += side * np.array([x + way.real * (t - 1), y + way.imag * (t - 1)])
-        return np.asarray(matrix)
+        return swayed(size, x + way.real * (t - 1), y + way.imag * (t - 1), turn, zoom)
 
     footage.camera = camera
-    size = photo.width, photo.height
     return lambda t: footage.noisy(
         cv2.warpAffine(footage.throw.frame(t), camera(t), size, borderMode=cv2.BORDER_REPLICATE)
     )

@@ -1,11 +1,13 @@
 """What a room or a webcam app may add to any film, whatever is played in it."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import cv2
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from vision.reading.reading import Picture
 from vision.simulation.hand import SKIN, DrawnHand, draw_hand
@@ -63,9 +65,14 @@ def shaking(picture: Picture, t: float, _: Generator) -> Picture:
     """A hand holds the camera, which sways by a hundredth of the picture."""
     size = picture.shape[1::-1]
     x, y, turn, zoom = 0.008 * np.sin(np.multiply((3.1, 4.3, 2.3, 3.7), t)) + 0.0016 * math.sin(13 * t)
-    way = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), 80 * turn, 1.03 + zoom)
+    return cv2.warpAffine(picture, swayed(size, x, y, turn, 0.03 + zoom), size, borderMode=cv2.BORDER_REFLECT)
+
+
+def swayed(size: Sequence[int], x: float, y: float, turn: float, zoom: float) -> NDArray[Any]:
+    """The warp of a camera that is off by these shares of the picture's long side."""
+    way = cv2.getRotationMatrix2D((size[0] / 2, size[1] / 2), 80 * turn, 1 + zoom)
     way[:, 2] += np.multiply(max(size), (x, y))
-    return cv2.warpAffine(picture, way, size, borderMode=cv2.BORDER_REFLECT)
+    return np.asarray(way)
 
 
 def damage(picture: Picture, t: float, rng: Generator) -> Picture:
