@@ -177,7 +177,7 @@ def _release_held(step: PendingStep, roll: Roll) -> bool:
     step.update(held=tuple(seen for seen in held if not seen.secret))
     for seen in (each for each in held if each.secret and each.dice and each.kind != "moved"):
         if seen.doubts:
-            leave_unconfirmed(step, seen.throw, secret=True)
+            leave_unconfirmed(step, seen.throw)
         else:
             step.free_roll(seen.throw, secret=True)
     return step.state.held != held

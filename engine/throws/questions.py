@@ -108,9 +108,10 @@ def drop_question(step: PendingStep) -> None:
         leave_unconfirmed(step, Throw(dice=question.dice, source="seen", photo=question.photo))
 
 
-def leave_unconfirmed(step: PendingStep, throw: Throw, *, secret: bool = False) -> None:
+def leave_unconfirmed(step: PendingStep, throw: Throw) -> None:
+    """For the GM alone: it may be no throw at all, but the dice of a secret roll that still lie there."""
     state, signal = step.state, step.signal
-    step.cancel(step.free_roll(throw, step.earlier_id, secret=secret), "Never confirmed")
+    step.cancel(step.free_roll(throw, step.earlier_id, secret=True), "Never confirmed")
     step.update(staged=state.staged, staged_for_players=state.staged_for_players)
     step.signal, step.earlier_id = signal, None
 

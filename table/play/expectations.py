@@ -17,6 +17,7 @@ class _Spell:
     mark: int
     paused: bool
     roll: int | None
+    typed: int = 0  # throws of that roll
 
 
 class Expectations:
@@ -39,9 +40,12 @@ class Expectations:
         return self._then(mark).paused
 
     def timing(self, mark: int | None) -> Timing:
-        """Dice are early if no roll was open when they landed, and stale if one was that no longer is."""
+        """Dice are early if no roll was open when they landed, and stale if one was that no longer is.
+
+        So they are if dice have been typed in since, which may be these very ones.
+        """
         then = self._then(mark)
-        if then.roll == self._spell.roll:
+        if (then.roll, then.typed) == (self._spell.roll, self._spell.typed):
             return "in_time"
         return "early" if then.roll is None else "stale"
 
@@ -53,12 +57,15 @@ class Expectations:
 
 
 def _spell(mark: int, game: State) -> _Spell:
-    return _Spell(mark, game.paused, game.roll.id if game.roll else None)
+    if game.roll is None:
+        return _Spell(mark, game.paused, None)
+    return _Spell(mark, game.paused, game.roll.id, sum(each.source == "typed" for each in game.roll.throws))
 
 
 def _expected(mark: int, game: State) -> Expected:
     requests = game.roll.requests if game.roll else ()
-    counts = {request.wanted or None for request in requests}
+    # After a question, what comes next may be a doubtful die, or whatever follows the answer.
+    counts = {None if game.question else request.wanted or None for request in requests}
     of_the_game = GAMES[game.roll.call.system if game.roll else game.game].kinds
     wanted = {sides for request in requests for sides in _kinds(request)}
     kinds = tuple(sides for sides in of_the_game if sides in wanted)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine import Refused
+from engine import PLAYERS, Refused, roll_view
 from tests.engine.evening import BLUE, RED, Evening
 
 
@@ -148,3 +148,13 @@ def test_otherwise_the_free_roll_stays_on_record_and_the_next_is_its_own(first, 
     evening.see(*first, doubt=doubt)
     evening.see(*then, lying=lying)
     assert history(evening) == [(first, "cancelled"), (then, "done")]
+
+
+@pytest.mark.parametrize("then", [lambda it: it.see(1, 2, 3), lambda it: it.call("golden_rule")])
+def test_secret_dice_that_were_taken_for_a_throw_are_not_shown_once_the_question_lapses(then):
+    evening = called("nanochrome", "check", target=9, secret=True)
+    evening.see(6, 5, 6)
+    evening.see(6, 5, 6, doubt=[0, 1, 2])  # the camera is knocked
+    then(evening)
+    [lapsed] = (roll for roll in evening.rolls.values() if roll.status == "cancelled")
+    assert (lapsed.throws[0].faces, roll_view(lapsed, PLAYERS)) == ((6, 5, 6), None)

@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
 from table.play import steps
-from tests.table.client import ATTACK, CHECK, Client
+from tests.table.client import ATTACK, CHECK, Client, thrown
 
 UNCLEAR = [(1, "unclear_face")]
 
@@ -83,6 +85,25 @@ def test_only_dice_thrown_just_now_are_offered_to_a_call(tray, seconds, offered)
     tray.clock.seconds += seconds
     tray.call(CHECK)
     assert bool(tray.state()["game"]["just_thrown"]) == offered
+
+
+def test_dice_that_were_typed_in_before_they_were_read_do_not_count_for_the_opponent_too(tray):
+    tray.call(system="nanochrome", kind="opposed", opponent={})
+    landed = replace(thrown(2, 3, 4), expected=tray.table.expected())
+    tray.throw(2, 3, 4)
+    tray.table.see(landed)
+    assert tray.state()["game"]["warning"] == "Not counted: 2 3 4, as play had moved on by then."
+    tray.table.see(replace(thrown(5, 5, 6), expected=tray.table.expected()))
+    assert tray.rolls()[0]["totals"] == [9, 16]
+
+
+def test_the_tracker_is_told_no_count_while_a_question_is_open(tray):
+    tray.call(ATTACK)
+    counts = [tray.table.expected().count]
+    tray.see(3, 4, 6, red=2, doubts=UNCLEAR)
+    counts.append(tray.table.expected().count)
+    tray.do("answer")
+    assert [*counts, tray.table.expected().count] == [3, None, 1]
 
 
 def test_a_paused_tray_counts_and_photographs_nothing(tray):
