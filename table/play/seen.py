@@ -32,7 +32,7 @@ def _seen_doubt(doubt: Doubt, reading: Reading) -> SeenDoubt:
 
 def _about(doubt: Doubt, reading: Reading) -> DoubtAbout:
     unseen = {each.die for each in reading.doubts if each.reason in ("placed", "stalled", "swept")} - {None}
-    if doubt.reason != "knocked" and doubt.die not in unseen:
+    if doubt.reason not in ("knocked", "late") and doubt.die not in unseen:
         return "face"
     return "throw" if len(unseen) == len(reading.dice) else "new"
 

@@ -1,6 +1,7 @@
 """Throws that the thumbnails can't follow, or that are gone too soon."""
 
 from dataclasses import replace
+from itertools import count
 
 import cv2
 import numpy as np
@@ -14,12 +15,15 @@ from vision.reading.reading import FoundDie
 from vision.render.backdrop import felt
 from vision.render.style import plain_style
 from vision.simulation.script import RED
+from vision.tracking import surveying
 from vision.tracking.difference import Difference
 from vision.tracking.glimpse import Glimpse
+from vision.tracking.landing import part_of
 from vision.tracking.mark import Mark
 from vision.tracking.rest import Rest
 from vision.tracking.sight import Sight
 from vision.tracking.survey import Noted, Survey
+from vision.tracking.tracker import Tracker
 
 PALE = plain_style((205, 205, 215), (120, 120, 160))
 
@@ -114,6 +118,56 @@ def test_the_corner_of_a_die_of_another_colour_is_asked_about():
     assert reasons(filming.throws[0]) == {"maybe_a_die"}
 
 
+def without_a_6(reading):
+    return part_of(reading, [at for at, die in enumerate(reading.dice) if die.face != 6])
+
+
+def blind_to_a_6(monkeypatch, *, for_looks):
+    """As in gloom, where the thumbnails don't show that die either."""
+    filming = on_felt((30, 92, 64))
+    filming.film()
+    looks, read = count(), Tracker._reading
+
+    def reading(*arguments):
+        whole = read(*arguments)
+        return without_a_6(whole) if len(whole.dice) > 1 and next(looks) < for_looks else whole
+
+    monkeypatch.setattr(Tracker, "_reading", reading)
+    monkeypatch.setattr(surveying, "strays_in", lambda *_: ())
+    return filming
+
+
+def test_a_patch_that_no_die_explains_gets_another_look(monkeypatch):
+    filming = blind_to_a_6(monkeypatch, for_looks=1)
+    filming.throw(2, 6)
+    assert filming.seen == [("thrown", [2, 6])]
+
+
+@pytest.mark.parametrize(("seconds", "asked"), [(0, [("thrown", [6])]), (6, [])])
+def test_a_die_that_is_first_read_soon_after_its_throw_is_asked_about(monkeypatch, seconds, asked):
+    filming = blind_to_a_6(monkeypatch, for_looks=3)
+    filming.throw(2, 6)
+    filming.play.wait(seconds)
+    filming.play.hover((600, 460), 0.3)
+    filming.play.withdraw()
+    filming.film(1)
+    assert filming.seen == [("thrown", [2]), *asked]
+    assert [*map(reasons, filming.throws)] == [set()] + [{"late"}] * len(asked)
+
+
+def test_one_that_lay_there_unread_before_the_throw_is_not(monkeypatch):
+    filming = on_felt((30, 92, 64))
+    filming.lay(filming.dice(6))
+    with monkeypatch.context() as patch:
+        read = Tracker._reading
+        patch.setattr(Tracker, "_reading", lambda *given: without_a_6(read(*given)))
+        filming.throw(2)
+    filming.play.hover((600, 460), 0.3)
+    filming.play.withdraw()
+    filming.film(1)
+    assert filming.seen == [("thrown", [2])]
+
+
 def test_the_floor_that_a_shadow_has_left_is_no_hand_though_dice_touch_it():
     floor = np.full((480, 640, 3), (150, 190, 40), np.uint8)
     shadow = cv2.GaussianBlur(cv2.circle(np.ones((480, 640)), (640, 0), 260, 0.5, cv2.FILLED), (0, 0), 6)
@@ -130,6 +184,9 @@ def test_the_floor_that_a_shadow_has_left_is_no_hand_though_dice_touch_it():
     [
         pytest.param(2, "gloom", 106, {"right", "asked"}, id="a green die in gloom"),
         pytest.param(2, "warm_lamp", 2, {"right", "asked"}, id="and under a warm lamp"),
+        pytest.param(2, "haze", 105, {"right"}, id="a die tumbles at the rim in haze"),
+        pytest.param(3, "gloom", 113, {"right", "asked"}, id="the first look misses a green die"),
+        pytest.param(1, "cropping", 305, {"asked"}, id="a corner under a drifting camera"),
         pytest.param(4, "nothing", 114, {"right"}, id="long shadows are no finger"),
     ],
 )

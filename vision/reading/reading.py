@@ -54,6 +54,7 @@ Reason = Literal[
     "off_the_tray",
     "stalled",
     "swept",
+    "late",
 ]
 
 EXPLANATIONS: dict[Reason, str] = {
@@ -73,6 +74,7 @@ EXPLANATIONS: dict[Reason, str] = {
     "off_the_tray": "it seems to lie beside the tray",
     "stalled": "the camera's pictures stopped for a moment",
     "swept": "the dice were taken away before all of them lay still",
+    "late": "it was seen only after the others had counted",
 }
 
 

@@ -27,6 +27,7 @@ class Account:
     gone: list[Story]
     kind: Kind | None = None
     doubts: dict[Story, Reason] = field(default_factory=dict)
+    unnoticed: list[Story] = field(default_factory=list)  # lay there, though no earlier look read them
 
     def pair_off(self, same: Callable[[Story, Story], bool]) -> list[tuple[Story, Story]]:
         """Take out the earlier and present dice that pass the test, nearest first."""
@@ -107,7 +108,7 @@ def _take_out_the_unmoved(account: Account, vanished: Sequence[Story]) -> list[S
     unread = [b for b in alone if b.as_before and not went_away(b)]
     old = [*account.gone, *vanished]  # whatever hid them meanwhile
     back = [b for b in account.new if b not in unread and any(pairs.just_as(a, b) for a in old)]
-    account.new = [b for b in account.new if b not in unread + back]
+    account.new, account.unnoticed = [b for b in account.new if b not in unread + back], unread
     account.gone = [a for a in account.gone if all(apart(a, b) > IN_PLACE for b in back)]
     # The camera may only just have turned to a die, and one may fall just as another lay.
     fell = len(back) == 1 and back[0].bare_at and (account.gone or vanished)

@@ -4,7 +4,7 @@ from collections import deque
 
 from vision.reading.doubts import SURE
 from vision.reading.reading import MAX_DICE, Reading
-from vision.tracking.mark import Mark
+from vision.tracking.mark import OTHER, Mark
 from vision.tracking.pairs import IDENTICAL, IN_PLACE, UNMOVED
 from vision.tracking.rest import Rest
 from vision.tracking.sight import Sight
@@ -12,6 +12,7 @@ from vision.tracking.survey import Noted, Survey
 from vision.tracking.trail import Trail
 
 _UNDER_FINGERS = 2  # edges from the rim: fingers that show no more can hide a die unnoticed
+_STILL_ITS_ROLL = 5  # seconds after a throw
 
 
 class Memory:
@@ -21,6 +22,9 @@ class Memory:
         self.set_down: deque[Noted] = deque(maxlen=MAX_DICE)  # since the tray was last accounted for
         self.glimpsed: deque[Mark] = deque(maxlen=2 * MAX_DICE)  # new since then, whole and with a clear face
         self.swept: Rest | None = None  # the fullest throw since then that lost dice before it stood
+        self._last_throw: tuple[Sight, float] | None = (
+            None  # the backdrop of a sure one, and when it lay still
+        )
 
     def has_seen_all_of(self, survey: Survey) -> bool:
         plain = [each.mark for each in survey.dice if not each.doubt]
@@ -55,14 +59,26 @@ class Memory:
         swept, self.swept = self.swept, None
         return swept
 
+    def came_with_the_last_throw(self, mark: Mark, t: float) -> bool:
+        """Of a die that lies there unread. The tray before that throw doesn't show it."""
+        if self._last_throw is None or t - self._last_throw[1] > _STILL_ITS_ROLL:
+            return False
+        before, is_known = (
+            self._last_throw[0],
+            any(mark.edges_to(old.mark) <= IN_PLACE for old in self.vanished),
+        )
+        return not is_known and (mark.room_in(before) < 0.5 or mark.resemblance(before) < OTHER)
+
     def know(self, reading: Reading, backdrop: Sight) -> None:
         """These lie there, in place of whatever was read at their places."""
         found = [Noted(d, Mark.of(d.x, d.y, d.edge, backdrop), None, new=False) for d in reading.dice]
         rest = [old for old in self.known if all(old.mark.edges_to(each.mark) > IN_PLACE for each in found)]
         self.known = found + rest
 
-    def settle(self, survey: Survey, *, sure_throw: bool) -> None:
+    def settle(self, survey: Survey, backdrop: Sight, *, sure_throw: bool) -> None:
         """The tray is accounted for, as in that survey."""
+        if survey.kind:
+            self._last_throw = (backdrop, survey.sight.t) if sure_throw else None
         gone = [old for old in self.known if not _is_as_it_was(old, survey)]
         if sure_throw:
             self.vanished.clear()

@@ -54,7 +54,8 @@ class Rest:
         counts = [len(survey.new) for survey in self.surveys]
         is_short = self.best.kind == "thrown" and 0 < counts[0] < (self.expected.count or 0)
         agreed = all(survey.sure for survey in self.surveys) and not (is_short and counts[1:] != counts[:1])
-        return len(self.surveys) < LOOKS and not agreed
+        may_have_more = self.surveys[-1].has_more and not self.complete
+        return len(self.surveys) < LOOKS and (may_have_more or not agreed)
 
     @property
     def wants_focus(self) -> bool:

@@ -101,7 +101,9 @@ class Story:
 
     @property
     def keeps_still(self) -> bool:
-        return self.lay_there_at(self.shown_in.t - A_MOMENT / 2)
+        """Of a thing at the rim, of which a drifting camera shows now more and now less."""
+        before = [each for each in self.past.sights if each.t <= self.shown_in.t - A_MOMENT / 2]
+        return any(self._likeness(each) >= SAME for each in before[-1:])
 
     def showed_by(self, t: float) -> Sight | None:
         """The first frame shortly before then that has it as it lies now.

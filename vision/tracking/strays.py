@@ -77,16 +77,36 @@ def _was_stopping(die: Story, sight: Sight) -> bool:
 
 def corners_in(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> Iterator[Thing]:
     """Of dice that nearly left the picture. What may be skin or a shadow must match a thrown die."""
-    change, sight, edge = past.change, past.sight, past.edge
-    assert sight.picture is not None
+    change, sight = past.change, past.sight
     if not (thrown and (change.fresh & change.rim & free).any()):
         return
-    for piece, box in pieces(shrunk(grown(change.solid, 1), 1) & free, edge**2 / 8):
-        is_small = max(piece[box].shape) < 2.5 * edge  # with its sides
-        if is_small and (piece & change.rim).any() and area(piece & change.fresh) > area(piece) / 4:
-            down, across = ((np.argwhere(piece) + 0.5) / sight.scale).astype(int).T
-            shades = sorted(sight.picture[down, across].tolist(), key=sum)  # its sides and pips show too
-            some = (shades[len(shades) * tenths // 10] for tenths in (3, 6, 9))
+    for piece in _patches(past, free, past.edge**2 / 8):
+        if (piece & change.rim).any() and area(piece & change.fresh) > area(piece) / 4:
             is_thing = area(piece & sight.flesh) < area(piece) / 4 < area(piece & change.foreign)
-            if is_thing or any(colour.alike((r, g, b), die.rgb) for b, g, r in some for die in thrown):
-                yield across.mean(), down.mean(), edge / sight.scale
+            if is_thing or _has_a_colour_of(thrown, piece, sight, (0.3, 0.6, 0.9)):  # its sides and pips too
+                yield *sight.centre_of(piece), past.edge / sight.scale
+
+
+def something_more(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> bool:
+    """Whether a patch may be a die that is too faint, or too blurred, to be a doubt."""
+    change = past.change
+    return any(
+        (area(piece & change.fresh) > area(piece) / 8 and not (piece & change.rim).any())
+        or _has_a_colour_of(thrown, piece, past.sight, (0.5,))
+        for piece in _patches(past, free, past.edge**2 / 4)
+    )
+
+
+def _patches(past: Hindsight, free: Mask, least: float) -> Iterator[Mask]:
+    """No larger than a die with its sides, and changed as no shadow changes them."""
+    found = pieces(shrunk(grown(past.change.solid, 1), 1) & free, least)
+    return (piece for piece, box in found if max(piece[box].shape) < 2.5 * past.edge)
+
+
+def _has_a_colour_of(dice: Sequence[FoundDie], piece: Mask, sight: Sight, ranks: Sequence[float]) -> bool:
+    """At one of these ranks of its shades, from dark to bright."""
+    assert sight.picture is not None
+    down, across = ((np.argwhere(piece) + 0.5) / sight.scale).astype(int).T
+    shades = sorted(sight.picture[down, across].tolist(), key=sum)
+    some = (shades[int(len(shades) * rank)] for rank in ranks)
+    return any(colour.alike((r, g, b), die.rgb) for b, g, r in some for die in dice)

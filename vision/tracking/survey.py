@@ -44,6 +44,7 @@ class Survey:
     doubts: list[Doubt]  # about no one place
     softness: float
     in_focus: bool  # however soft it looks
+    has_more: bool = False  # something else has come, too faint or too restless to be a doubt
 
     @property
     def new(self) -> list[Noted]:

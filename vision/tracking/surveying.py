@@ -13,7 +13,7 @@ from vision.tracking.mark import Mark
 from vision.tracking.memory import Memory
 from vision.tracking.outline import Outline
 from vision.tracking.story import Story
-from vision.tracking.strays import corners_in, overlooked, snatched, strays_in, unexplained
+from vision.tracking.strays import corners_in, overlooked, snatched, something_more, strays_in, unexplained
 from vision.tracking.survey import PLAIN, Noted, Survey
 
 JUST_OUTSIDE = 1.5  # edges beyond the outline
@@ -58,6 +58,9 @@ def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outl
     doubts |= dict.fromkeys(beside, "off_the_tray")
     doubts = account.doubts | doubts | dict.fromkeys(unread, "maybe_a_die")
     kind = account.kind if new else None
+    plain = (each for each in account.unnoticed if not (new or each.unclear or each in doubts))
+    if late := [each for each in plain if memory.came_with_the_last_throw(each.mark, sight.t)]:
+        new, kind, doubts = late, "thrown", doubts | dict.fromkeys(late, "late")
     if not new and (outside or (not sight.hand.any() and any(each.by_itself for each in unread))):
         kind = None if only_cleared(past) else "thrown"
 
@@ -68,8 +71,9 @@ def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outl
     others = [doubt for doubt in reading.doubts if doubt.die is None and doubt.reason != "maybe_a_die"]
     if kind == "thrown" and len(new) != sight.expected.count:
         others += [Doubt("swept", x, y, None) for x, y, _ in snatched(past, new)]
+    more = kind == "thrown" and (bool(corners) or something_more(past, free, [each.die for each in new]))
     focus = (soft := softness(past)), soft > SOFT and is_in_focus(past, reading.dice)
-    return Survey(sight, kind, seen(present), seen(unseen), seen(outside), seen(unread), others, *focus)
+    return Survey(sight, kind, seen(present), seen(unseen), seen(outside), seen(unread), others, *focus, more)
 
 
 def _lies_clear(

@@ -228,7 +228,7 @@ class Tracker:
         if is_sure:
             self._sizes.append(median(each.die.edge for each in best.new))
             self._camera.learn([each.die for each in best.new])
-        self._memory.settle(best, sure_throw=is_sure)
+        self._memory.settle(best, trail.sights[0], sure_throw=is_sure)
         self._rest = None
         self._reported, self._known_all = rest, rest.expected.sides != ONLY_D6
         trail.begin_at(best.sight, keeping_out=kind == "thrown" and best.sight.solid)
