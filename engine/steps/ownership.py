@@ -43,9 +43,14 @@ def own_offers(roll: Roll, seat: Seat) -> list[Offer]:
 
 
 def own_question(state: State, seat: Seat) -> Question | None:
-    """While the GM has dice to throw as well, those in question could be secret."""
+    """While the GM has dice to throw as well, those in question could be secret.
+
+    So could any that may only have lain there, and nobody vouches for their own throw.
+    """
     question, roll = about_dice(state), state.roll
     if question is None or roll is None or any(request.private for request in roll.requests):
+        return None
+    if question.reason == "moved" or any(doubt.about != "face" for doubt in question.doubts):
         return None
     return question if question.request in [it.marks or it.name for it in own_requests(roll, seat)] else None
 

@@ -54,6 +54,19 @@ def test_a_player_calls_throws_and_spends_their_own_luck(tray, mara, ivo):
     assert "mole" not in json.dumps(state) and not state["gm"] and not {"undo", "health"} & state.keys()
 
 
+@pytest.mark.parametrize(
+    "how", [{"kind": "moved"}, {"doubts": [(0, "knocked")]}, {"doubts": [(0, "placed")]}]
+)
+def test_dice_that_may_only_have_lain_there_are_the_gms_to_judge(tray, mara, how):
+    tray.call(CHECK, who="Ivo", secret=True)
+    tray.see(6, 5, 6)
+    mara.call("check", characteristic="dexterity")
+    tray.see(6, 5, 6, **how)
+    game = mara.state()["game"]
+    assert (game["question"], game["prompt"]) == (None, "The GM is checking the dice")
+    mara.refused("commands", {"do": "answer"})
+
+
 def test_everything_else_is_the_gms(tray, mara, ivo):
     changes = {"who": "Ivo", "secret": True, "replace": True, "bonus": 1, "modifier": 1, "tray": "all"}
     for name, value in (changes | {"skill": True, "help": 2, "hide_target": True}).items():
