@@ -122,7 +122,10 @@ class PendingStep:
 
     def count(self, roll: Roll, throw: Throw, request: str) -> Roll:
         """Count a fresh throw. Whatever lay loose is older, and so no longer on offer."""
-        self.update(loose=())
+        is_open_ended = any(it.name == request and it.count is None for it in roll.requests)
+        self.update(
+            loose=(), open_ended=Loose(throw=throw, roll=roll.id, at=self.now) if is_open_ended else None
+        )
         return self.advance(roll.with_throw(throw, request))
 
     def give_up(self, roll: Roll, verdict: str = "Cancelled") -> None:

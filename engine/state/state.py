@@ -140,6 +140,7 @@ class State(Model):
     aside: tuple[Aside, ...] = ()
     held: tuple[Seen, ...] = ()  # throws that came while the question was open
     loose: tuple[Loose, ...] = ()
+    open_ended: Loose | None = None  # the last throw, if its call didn't say how many dice
     damage_colours: dict[str, Rgb] = Field(default_factory=dict)  # by character
     last_call: AnyCall | None = None
     last_roll: int | None = None  # the one that the last call opened

@@ -41,7 +41,15 @@ def drop(step: PendingStep, aside_id: int) -> str:
 def end_evening(step: PendingStep) -> str:
     for roll in step.state.open:
         _shelve(step, roll)
-    step.update(question=None, dependent=None, held=(), loose=(), staged=None, staged_for_players=None)
+    step.update(
+        question=None,
+        dependent=None,
+        held=(),
+        loose=(),
+        open_ended=None,
+        staged=None,
+        staged_for_players=None,
+    )
     return "The end of the evening"
 
 

@@ -66,7 +66,7 @@ def _see_fresh(step: PendingStep, roll: Roll | None, seen: Seen) -> None:
     if roll and seen.kind == "asked" and len(seen.dice) == roll.requests[0].count:
         # Everything in the tray was read, the dice already counted too.
         roll = step.advance(roll.without_throws(roll.requests[0].name))
-    fitted = (None if step.state.roll else stragglers.question(step, seen)) or fit(seen, roll, step.alike)
+    fitted = stragglers.question(step, seen) or fit(seen, roll, step.alike)
     if isinstance(fitted, Question):
         step.update(question=fitted)
         if roll or len(seen.dice) > STRAY or fitted.reason == "joined":
@@ -145,7 +145,7 @@ def catch_up(step: PendingStep, before: Roll | None) -> None:
         roll, (seen, *later) = step.state.roll, step.state.held
         if before and before.id != (roll and roll.id) and _release_held(step, before):
             continue
-        if step.state.question or (roll and roll.requests[0].kind == "choice"):
+        if roll and (step.state.question or roll.requests[0].kind == "choice"):
             break
         step.update(held=tuple(later))
         see(step, seen)
@@ -155,11 +155,14 @@ def catch_up(step: PendingStep, before: Roll | None) -> None:
 
 def _follow_request(step: PendingStep, before: Roll | None) -> None:
     question, roll = step.state.question, step.state.roll
+    earlier = step.find(question.roll) if question and question.roll else None
+    if question and earlier and not stragglers.can_be_joined(earlier):
+        step.update(question=(question := stragglers.apart(question)))
     names = [request.name for request in roll.requests if request.kind == "dice"] if roll else [None]
     same_roll = (before and before.id) == (roll and roll.id)
     if question is None or (same_roll and question.request in names):
         return
-    first = roll.requests[0] if roll else None
+    first = roll.requests[0] if roll and not (earlier and earlier.call.secret) else None
     if question.request is None and first and first.count and first.completed_by(question.dice):
         # The player threw before being asked, so the question now decides the call.
         step.update(question=stragglers.apart(question).but(request=first.name))

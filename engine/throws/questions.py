@@ -56,12 +56,12 @@ def answer(
     throw = Throw.parse({**dice, "source": source, "photo": question.photo})
     if roll and question.reason == "damage_die":
         _answer_damage_die(step, roll, throw)
+    elif option == "join" and question.roll:
+        stragglers.join(step, question.roll, throw)
     elif roll and question.request:
         # Their number said whose they were, and the answer may have changed it.
         name = question.request if len(throw.dice) == len(question.dice) else meant_for(throw.dice, roll).name
         _answer_dice(step, roll, name, throw, instead=option == "instead")
-    elif option == "join" and question.roll:
-        stragglers.join(step, question.roll, throw)
     else:
         step.free_roll(throw)
     return f"Counting {words.thrown(throw.faces)}"

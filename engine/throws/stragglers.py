@@ -1,4 +1,4 @@
-"""Dice that follow a free roll so closely that they may be the rest of it."""
+"""Dice that follow a throw of no stated size so closely that they may be the rest of it."""
 
 from engine.core import words
 from engine.core.dice import Throw
@@ -7,7 +7,8 @@ from engine.core.model import MAX_DICE
 from engine.core.requests import options
 from engine.games import GAMES
 from engine.state.pending_step import PendingStep
-from engine.state.state import Question, Seen
+from engine.state.roll import Roll
+from engine.state.state import Loose, Question, Seen, State
 from engine.throws.fit import NOT_A_ROLL, unsure
 
 STRAGGLER_SECONDS = 3
@@ -16,10 +17,11 @@ MISSING_DIE_SECONDS = 30  # after a throw that was short of the usual size
 
 
 def question(step: PendingStep, seen: Seen) -> Question | None:
-    """Ask, if the last free roll's dice all still lie there and it may not have been complete."""
-    last = step.state.loose[-1] if step.state.loose else None
+    """Ask, if the last throw's dice all still lie there and it may not have been complete."""
+    state = step.state
+    last = state.loose[-1] if state.loose else state.open_ended
     roll = step.find(last.roll) if last and last.roll else None
-    if not (last and roll and roll.uncalled and roll.status == "done" and not roll.call.secret):
+    if not (last and roll and _may_go_on(roll, last, state)):
         return None
     first, usual = last.throw, GAMES[roll.call.system].usual_dice
     if seen.kind != "thrown" or first.source == "typed" or seen.lying < len(first.dice):
@@ -30,14 +32,34 @@ def question(step: PendingStep, seen: Seen) -> Question | None:
         patience = HANDFUL_SECONDS
     else:
         patience = MISSING_DIE_SECONDS if len(first.dice) + len(seen.dice) <= usual else STRAGGLER_SECONDS
-    return _asked(seen, first, roll.id) if step.now.since(last.at) <= patience else None
+    if step.now.since(last.at) > patience:
+        return None
+    return _asked(seen, _last_throw(roll), roll.id).but(request=roll.waiting_for and roll.waiting_for.name)
+
+
+def _may_go_on(roll: Roll, last: Loose, state: State) -> bool:
+    if last is not state.open_ended:
+        return roll.uncalled and roll.status == "done" and not (roll.call.secret or state.roll)
+    if not can_be_joined(roll):
+        return False
+    if state.roll:  # one that asks for another handful takes these as that
+        return state.roll.id == roll.id and state.roll.requests[0].count is not None
+    return roll.status == "done"
+
+
+def can_be_joined(roll: Roll) -> bool:
+    return roll.status != "cancelled" and any(it.used and it.source != "tray" for it in roll.throws)
+
+
+def _last_throw(roll: Roll) -> Throw:
+    return next(throw for throw in reversed(roll.throws) if throw.used and throw.source != "tray")
 
 
 def extended(step: PendingStep, asked: Question, seen: Seen) -> Question | None:
     """The question with yet another handful in it."""
     if asked.reason != "joined" or asked.roll is None or seen.kind != "thrown":
         return None
-    first = step.roll(asked.roll).throws[0]
+    first = _last_throw(step.roll(asked.roll))
     so_far = len(first.dice) + len(asked.dice)
     if seen.lying < so_far or so_far + len(seen.dice) > MAX_DICE:
         return None
@@ -59,15 +81,20 @@ def apart(asked: Question) -> Question:
 def join(step: PendingStep, roll_id: int, throw: Throw) -> None:
     """Make the two throws one, under the later photo."""
     first = step.roll(roll_id)
-    dice = (*(die.but(spot=None) for die in first.throws[0].dice), *throw.dice)
+    begun = _last_throw(first)
+    dice = (*(die.but(spot=None) for die in begun.dice), *throw.dice)
     whole = Throw.of(dice, throw.source).but(photo=throw.photo)
     if first.free:
         step.advance(first.but(revision=first.revision + 1, throws=()).with_throw(whole, FREE_DICE))
         step.update(loose=tuple(loose for loose in step.state.loose if loose.roll != first.id))
         step.keep_loose(whole, first.id)
-    else:
+    elif first.uncalled:
         step.cancel(first, "Part of the next throw")
         step.free_roll(whole)
+    else:
+        throws = tuple(whole.but(request=it.request) if it is begun else it for it in first.throws)
+        step.advance(first.but(revision=first.revision + 1, throws=throws))
+        step.update(open_ended=Loose(throw=whole, roll=first.id, at=step.now))
 
 
 def _asked(seen: Seen, first: Throw, roll_id: int) -> Question:

@@ -82,6 +82,66 @@ def test_a_pool_in_three_handfuls_is_one_question():
     assert evening.do("answer", option="join").total == 15
 
 
+def after_6_3(system, kind, **fields):
+    evening = Evening(system)
+    evening.call(kind, **fields)
+    evening.see(6, 3)
+    evening.now += 2
+    return evening
+
+
+@pytest.mark.parametrize(
+    ("system", "kind", "fields"),
+    [
+        ("sixes", "check", {"target": 8}),
+        ("sixes", "check", {"target": 8, "handfuls": True}),
+        ("sixes", "check", {"target": 8, "secret": True}),
+        ("dice", "action", {}),
+        ("dice", "volley", {"hit": 3, "wound": 4}),
+    ],
+)
+def test_a_straggler_is_asked_about_if_the_call_did_not_say_how_many_dice(system, kind, fields):
+    whole = Evening(system)
+    whole.call(kind, **fields)
+    evening = after_6_3(system, kind, **fields)
+    evening.see(6, lying=2)
+    assert evening.state.question.prompt == "6 3, and then 6. Was that one throw?"
+    roll, true = evening.do("answer"), whole.see(6, 3, 6)
+    assert (roll.verdict, roll.working, roll.requests) == (true.verdict, true.working, true.requests)
+    assert len(evening.rolls) == 1
+
+
+def test_dice_that_were_no_stragglers_count_for_what_the_roll_wants_next():
+    evening = after_6_3("dice", "volley", hit=3, wound=4)
+    evening.see(5, 1, lying=2)
+    assert evening.do("answer", option="apart").total == 1
+    evening = after_6_3("dice", "volley", hit=3, wound=4)
+    assert evening.see(5, 1, lying=0).total == 1
+
+
+@pytest.mark.parametrize("meanwhile", [{"do": "cancel", "roll": 1}, {"do": "again"}])
+def test_no_die_is_joined_to_a_roll_that_play_has_left(meanwhile):
+    evening = after_6_3("dice", "action")
+    evening.do(**meanwhile)
+    assert evening.see(5, 1, lying=2).throws[0].faces == (5, 1)
+
+
+def test_once_the_first_part_is_cancelled_the_question_is_about_the_rest_alone():
+    evening = after_6_3("dice", "action")
+    evening.see(5, lying=2)
+    evening.do("cancel", roll=1)
+    assert evening.state.question.options[0].label == "Count 5"
+    assert evening.see(1, 2, lying=3).total == 3
+
+
+@pytest.mark.parametrize("secret", [False, True])
+def test_what_may_be_the_rest_of_a_secret_throw_is_not_put_to_the_next_call(secret):
+    evening = after_6_3("dice", "action", secret=secret)
+    evening.see(5, lying=2)
+    evening.call("roll", notation="1d6")
+    assert (evening.state.question is None) == secret
+
+
 def test_two_throws_may_stay_two():
     evening = Evening()
     evening.see(6, 6)

@@ -136,7 +136,9 @@ def played(seed, steps):
                     for _ in range(random.choice([1, 1, 2, 3, 3, 4]))
                 ]
                 kind = random.choice(["thrown"] * 5 + ["moved", "lying", "asked"])
-                evening.see(*dice, doubt=random.choice([[], [], [0], [None]]), kind=kind)
+                doubt, lying = random.choice([[], [], [0], [None]]), random.choice([0, 2, 9])
+                unread = doubt == [None] and random.random() < 0.3
+                evening.see(*[] if unread else dice, doubt=doubt, kind=kind, lying=lying)
             else:
                 command = a_command(random, evening)
                 evening.apply(
@@ -165,6 +167,7 @@ def test_any_command_is_refused_or_leaves_a_sound_game(seed):
             assert 0 <= sheet["hit_points"] <= sheet["max_hit_points"]
             assert sheet["luck"] >= 0 and sheet["wounds"] >= 0
         waiting = {roll.id for roll in evening.rolls.values() if roll.status == "waiting"}
+        assert evening.state.roll or not evening.state.held
         assert waiting == {roll.id for roll in evening.state.open}
 
 

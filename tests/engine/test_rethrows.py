@@ -17,7 +17,7 @@ def choices(evening):
 
 
 def history(evening):
-    return [(roll.throws[0].faces, roll.status) for roll in evening.rolls.values()]
+    return [(roll.throws[0].faces, roll.status) for roll in evening.rolls.values() if roll.throws]
 
 
 def test_the_explosion_of_a_misread_6_does_not_replace_it():
@@ -158,3 +158,13 @@ def test_secret_dice_that_were_taken_for_a_throw_are_not_shown_once_the_question
     then(evening)
     [lapsed] = (roll for roll in evening.rolls.values() if roll.status == "cancelled")
     assert (lapsed.throws[0].faces, roll_view(lapsed, PLAYERS)) == ((6, 5, 6), None)
+
+
+def test_throws_that_outlast_their_roll_never_count_for_the_next_call():
+    evening = called("nanochrome", "check", target=9)
+    evening.see(2, 3, 4, doubt=[0])
+    evening.see(1, 2, doubt=[0])
+    evening.see(5, 5, 6)
+    evening.do("answer")
+    assert evening.call("check", target=9).throws == ()
+    assert history(evening) == [((2, 3, 4), "done"), ((1, 2), "cancelled"), ((5, 5, 6), "done")]
