@@ -113,8 +113,7 @@ def _see_during(step: PendingStep, question: Question, seen: Seen) -> None:
 def _see_after_a_free_throw(step: PendingStep, question: Question, seen: Seen) -> None:
     if seen.kind == "moved":
         return
-    mended = rethrows.settling(question, seen, None, step.alike)
-    if mended and not rethrows.is_another_free_throw(question, seen):
+    if mended := rethrows.free_throw_with(question, seen, step.alike):
         _see_instead(step, mended)
     elif longer := stragglers.extended(step, question, seen):
         step.update(question=longer)

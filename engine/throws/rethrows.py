@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from engine.core import kinds
-from engine.core.dice import Throw
+from engine.core import kinds, piles
+from engine.core.dice import Die, Throw
 from engine.core.requests import Option, Request
 from engine.state.pending_step import Alike, PendingStep
 from engine.state.roll import Roll
 from engine.state.rule_run import rerun
 from engine.state.state import Question, Seen
 from engine.throws.fit import meant_for, same_colour
+from engine.throws.stragglers import together
 
 THROWN_AGAIN = Option(option="thrown_again", label="It was thrown again")
 
@@ -64,11 +65,14 @@ def replaces(question: Question, seen: Seen, roll: Roll) -> bool:
     return improper and seen.kind == "thrown" and meant_for(seen.dice, roll).completed_by(seen.dice)
 
 
-def is_another_free_throw(question: Question, seen: Seen) -> bool:
-    """Whether none of the first throw would be left, its other dice have gone, or a die of it may explode."""
-    others = len(question.dice) - len(seen.dice)
-    flat = (question.dice[at] for at in _flat(question))
-    return not 0 < others <= seen.lying or any(die.face == max(kinds.faces_of(die.sides)) for die in flat)
+def free_throw_with(question: Question, seen: Seen, alike: Alike) -> Seen | None:
+    """What a free throw in question becomes, unless the new dice are another one."""
+    mended, others = settling(question, seen, None, alike), len(question.dice) - len(seen.dice)
+    flat = [question.dice[at] for at in _flat(question)]
+    if mended and flat and others > 0 and seen.lying >= len(question.dice):  # none was picked up
+        return together(question, seen)
+    may_explode = any(die.face == max(kinds.faces_of(die.sides)) for die in flat)
+    return mended if 0 < others <= seen.lying and not may_explode else None
 
 
 def may_come_next(step: PendingStep, question: Question, seen: Seen) -> bool:
@@ -81,9 +85,11 @@ def may_come_next(step: PendingStep, question: Question, seen: Seen) -> bool:
     roll = step.waiting()
     asked = roll.dice_request(question.request)
     is_fiddling = question.reason == "moved" and asked.wanted != len(question.dice) == 1 < len(seen.dice)
-    if is_fiddling or (question.reason == "unsure" and not question.doubtful):  # nothing would be lost
+    if is_fiddling:
         return False
     if first_settling(step, question) or not (question.dice or asked.completed_by(seen.dice)):
+        return True
+    if asked.count is None and _flat(question):  # any dice may be more of it
         return True
 
     def leads_to_them(throw: Throw) -> bool:
@@ -119,19 +125,20 @@ def _flat(question: Question) -> list[int]:
 
 
 def _readings(question: Question, asked: Request) -> Iterator[Throw]:
-    """The guess, and then each face in turn on the dice that it may have misread."""
-    dice = {at: die for at, die in enumerate(question.dice) if question.faces[at] is not None}
-    unclear = {it.die for it in question.doubts if it.about == "face" and not it.cocked} & dice.keys()
-    odd = question.damage_die if len(dice) == len(question.dice) else None
-    if dice:
-        yield Throw(dice=tuple(dice.values()), source="seen", damage_die=odd)
-    else:
-        sides = [pile.sides for pile in asked.piles for _ in range(pile.count)] or [asked.sides or 6]
-        dice = dict(enumerate(asked.showing([kinds.faces_of(each)[0] for each in sides])))
-        unclear = {*dice}
-    faces = {at: kinds.faces_of(die.sides) if at in unclear else [die.face] for at, die in dice.items()}
-    for turn in range(max(map(len, faces.values())) if unclear else 0):
-        shown = (die.but(face=faces[at][turn % len(faces[at])]) for at, die in dice.items())
+    """The guess, with each face in turn on the dice that it may have misread, or didn't read at all."""
+    read = {at: die for at, die in enumerate(question.dice) if question.faces[at] is not None}
+    unclear = {it.die for it in question.doubts if it.about == "face" and not it.cocked}
+    dice = [(die, kinds.faces_of(die.sides) if at in unclear else [die.face]) for at, die in read.items()]
+    missing = [
+        pile.sides for pile in piles.filled(asked.piles, [*read.values()])[0] for _ in range(pile.count)
+    ]
+    unread = sum(doubt.die is None for doubt in question.doubts)
+    for sides in missing[:unread] if read else missing or [asked.sides or 6]:
+        dice.append((Die(face=kinds.faces_of(sides)[0], sides=sides), kinds.faces_of(sides)))
+    odd = question.damage_die if len(dice) == len(read) == len(question.dice) else None
+    yield Throw(dice=tuple(die for die, _ in dice), source="seen", damage_die=odd)
+    for turn in range(max(len(faces) for _, faces in dice)):
+        shown = (die.but(face=faces[turn % len(faces)]) for die, faces in dice)
         yield Throw(dice=tuple(shown), source="seen", damage_die=odd)
 
 

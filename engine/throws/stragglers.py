@@ -63,9 +63,14 @@ def extended(step: PendingStep, asked: Question, seen: Seen) -> Question | None:
     so_far = len(first.dice) + len(asked.dice)
     if seen.lying < so_far or so_far + len(seen.dice) > MAX_DICE:
         return None
+    return _asked(together(asked, seen), first, asked.roll)
+
+
+def together(asked: Question, seen: Seen) -> Seen:
+    """The dice in question and the new ones, under the later photo."""
     dice = (*(die.but(spot=None) for die in asked.dice), *seen.dice)
     later = [it.but(die=None if it.die is None else it.die + len(asked.dice)) for it in seen.doubts]
-    return _asked(seen.but(dice=dice, damage_die=None, doubts=(*asked.doubts, *later)), first, asked.roll)
+    return seen.but(dice=dice, damage_die=None, doubts=(*asked.doubts, *later))
 
 
 def apart(asked: Question) -> Question:

@@ -213,9 +213,9 @@ def test_throwing_the_doubtful_die_again_answers_the_question():
 
 def test_a_cocked_die_that_was_never_counted_can_be_thrown_again_too():
     evening = Evening()
-    evening.call("attack", target=9)
+    evening.call("check", target=9)
     evening.see(5, 4, doubt=[None])
-    assert (evening.see((2, RED)).damage, question(evening)) == (2, None)
+    assert (evening.see((2, RED)).total, question(evening)) == (11, None)
     evening.do("again")
     evening.see(5, 4, (3, RED), doubt=[None])
     assert (evening.see(1), evening.view()["held"]) == (None, 1)  # no die was missing

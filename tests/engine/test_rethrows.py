@@ -168,3 +168,25 @@ def test_throws_that_outlast_their_roll_never_count_for_the_next_call():
     evening.do("answer")
     assert evening.call("check", target=9).throws == ()
     assert history(evening) == [((2, 3, 4), "done"), ((1, 2), "cancelled"), ((5, 5, 6), "done")]
+
+
+def test_the_explosion_of_a_die_that_was_not_read_does_not_take_its_place():
+    evening = called("nanochrome", "attack", target=9)
+    evening.see(5, 4, doubt=[None])
+    evening.see((2, RED))
+    assert evening.do("answer", faces=[5, 4, 6], damage_die=2).damage == 8
+
+
+def test_a_straggler_replaces_no_doubtful_die_of_a_pool_of_no_stated_size():
+    evening = called("sixes", "check", target=9)
+    evening.see(4, 6, 1, doubt=[2])
+    evening.see(2, lying=3)
+    evening.do("answer")
+    assert evening.do("answer", option="join").total == 13
+
+
+def test_nor_one_of_a_free_roll_that_still_lies_there():
+    evening = Evening()
+    evening.see(6, 5, doubt=[1])
+    evening.see(4, lying=2)
+    assert evening.do("answer").total == 15
