@@ -8,7 +8,7 @@ from vision.reading.reading import Reason
 from vision.tracking import pairs
 from vision.tracking.again import all_in_old_places, in_an_old_pattern, was_emptied
 from vision.tracking.clearing import only_cleared
-from vision.tracking.flight import WELL_CLEAR, flew_in, moved_there, seen_rolling, seen_thrown
+from vision.tracking.flight import WELL_CLEAR, flew_in, moved_there, rolled_off, seen_rolling, seen_thrown
 from vision.tracking.glide import glided
 from vision.tracking.hindsight import Hindsight
 from vision.tracking.landing import Kind
@@ -166,8 +166,11 @@ def _tumbled(b: Story, handled: list[Story]) -> bool:
 
 def _by_hand(account: Account, nudged: list[Story]) -> Account:
     """Dice that were shaken may keep their faces, and then only seem slid or nudged."""
-    slid = [b for _, b in account.pair_off(pairs.twins)]
-    if account.new or not any(b.arrival.clearance for b in slid):
+    twins = account.pair_off(pairs.twins)
+    slid = [b for _, b in twins]
+    # Those that went out of sight may have been picked up, and have fallen on the same faces.
+    dropped = ((b.by_itself or not pairs.too_soon(a, b)) and not rolled_off(a, b) for a, b in twins)
+    if account.new or not any(b.arrival.clearance for b in slid) or all(dropped):
         account.new += slid
         times = [b.arrival.t for b in account.new]
         hidden = [b for b in nudged if not b.arrival.clearance]

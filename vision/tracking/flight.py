@@ -39,14 +39,14 @@ def flew_in(die: Story, dice: Sequence[Story]) -> bool:
 def moved_there(old: Story, die: Story) -> float | None:
     """When it came, if it may be the earlier die, never picked up. A lamp may have changed its colour."""
     took = die.showed_at - old.departure.t
-    if 0 <= took < IN_HAND or (0 <= took < _LONGEST_ROLL and _rolled_off(old, die)):  # on any face
+    if 0 <= took < IN_HAND or (0 <= took < _LONGEST_ROLL and rolled_off(old, die)):  # on any face
         return die.showed_at
     if old.unclear or faces_match(old, die):
         return die.showed_at if old.struck else _led_there(old, die)
     return None
 
 
-def _rolled_off(old: Story, die: Story) -> bool:
+def rolled_off(old: Story, die: Story) -> bool:
     """Whether marks like its own stayed in sight as the other left. A hand hides what it picks up."""
     past = die.past
     least = 0.25 * die.mark.cut(past.sight.specks, past.sight, 0.5).mean()
