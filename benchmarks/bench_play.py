@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import click
 import cv2
 import numpy as np
+from numpy.random import Generator
 
 from benchmarks.outcomes import print_outcomes
 from vision.kinds import faces_of, kinds_named
@@ -52,6 +53,12 @@ def judged(faces: list[tuple[Sides, int]], landings: list[Landing]) -> str:
     return "missed" if faces and not sure else "right"
 
 
+def any_tray(rng: Generator, edges: tuple[int, int], *, physics: bool) -> Script:
+    floor, skin = felt(rng, 640, 480, FLOORS[rng.integers(len(FLOORS))]), SKINS[rng.integers(len(SKINS))]
+    stage = Stage(rng, edge=rng.uniform(*edges), floor=walled(rng, floor) if physics else floor, skin=skin)
+    return (Rolling if physics else Script)(stage, rng.choice([10, 15, 15, 24]))
+
+
 def played(
     seed: int,
     read: Read,
@@ -65,10 +72,8 @@ def played(
 ) -> Iterator[tuple[str, str]]:
     """Each of eight acts at one tray, and its outcome. Each act is with one of the kinds."""
     rng, chance, bag = (np.random.default_rng(each) for each in (seed, [seed, 1], [seed, 2]))
-    floor, skin = felt(rng, 640, 480, FLOORS[rng.integers(len(FLOORS))]), SKINS[rng.integers(len(SKINS))]
     of_the_game, edges = (ONLY_D6, (28, 52)) if kinds == ONLY_D6 else (EVERY_KIND, (40, 52))
-    stage = Stage(rng, edge=rng.uniform(*edges), floor=walled(rng, floor) if physics else floor, skin=skin)
-    play = (Rolling if physics else Script)(stage, rng.choice([10, 15, 15, 24]))
+    play = any_tray(rng, edges, physics=physics)
     colours = COLOURS[rng.integers(len(COLOURS))]
     tracker, styles = Tracker(read), {sides: plain_style(*colours, sides=sides) for sides in kinds}
     last = None

@@ -4,16 +4,19 @@ import math
 from dataclasses import replace
 
 import cv2
+import numpy as np
 import pytest
 
-from benchmarks.bench_play import played
+from benchmarks import bench_evening
+from benchmarks.bench_play import COLOURS, any_tray, played
 from tests.tracking.filming import Filming, on_felt, with_a_die_thrown
 from vision.reading.reader import Reader
 from vision.render.shapes import turned
 from vision.render.style import plain_style
-from vision.simulation.acts import ACTS
+from vision.simulation.acts import ACTS, pick_up, showing
 from vision.simulation.hand import DrawnHand
 from vision.simulation.script import RED, WHITE
+from vision.tracking.tracker import Tracker
 
 BLACK = plain_style((30, 30, 34), (240, 240, 240))
 
@@ -53,6 +56,26 @@ def test_a_die_that_is_pushed_out_of_the_way_is_no_part_of_the_next_throw():
     filming.play.throw([filming.play.die(2, (150, 120), RED), filming.play.die(3, (330, 100), RED)])
     filming.film(1)
     assert filming.seen == [("thrown", [6]), ("thrown", [2, 3])]
+
+
+@pytest.mark.parametrize(
+    "seed", [42141, *(pytest.param(s, marks=pytest.mark.thorough) for s in (42544, 42594))]
+)
+def test_a_die_that_is_dropped_beside_the_hand_on_the_same_face_is_not_taken_for_slid(seed):
+    def thrown_again(face):
+        play = any_tray(rng := np.random.default_rng(seed), (28, 52), physics=True)
+        style = plain_style(*COLOURS[rng.integers(4)])
+        rng.bit_generator.state = np.random.default_rng([seed, 5]).bit_generator.state
+        play.now = replace(play.now, lying=tuple(play.dice([face], style)))
+        play.wait(0.6)
+        pick_up(play, play.now.lying)
+        [face] = showing(play.throw([play.die(1, (0, 0), style)]))
+        play.wait(1)
+        return play, face
+
+    (play, face), tracker = thrown_again(thrown_again(1)[1]), Tracker(Reader().read)
+    landings = filter(None, (tracker.see(*frame) for frame in play.frames()))
+    assert [[die.face for die in each.new_dice.dice] for each in landings] == [[face], [face]]
 
 
 def test_a_die_that_is_flicked_across_the_tray_is_no_throw():
@@ -170,3 +193,10 @@ def test_a_die_thrown_again_to_near_its_old_place_has_not_merely_tipped_over():
 def test_no_die_is_doubled_or_misread_unasked(seed):
     outcomes = {outcome for _, outcome in played(seed, Reader().read, list(ACTS)[:19])}
     assert outcomes == {"right", "asked"}
+
+
+@pytest.mark.thorough
+def test_whole_rolls_come_out_right_though_the_gm_answers_late():
+    outcomes = dict(bench_evening.played(41071, Reader().read))
+    assert outcomes.keys() == bench_evening.CALLS.keys()
+    assert set(outcomes.values()) == {"right unasked", "right, answered"}

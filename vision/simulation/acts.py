@@ -20,7 +20,7 @@ def _faces(play: Script, style: Style, count: int | None = None) -> list[int]:
     return [int(face) for face in rng.integers(1, sides + 1, count or rng.choice([1, 2, 3, 3, 5, 8]))]
 
 
-def _showing(dice: Sequence[Placed]) -> list[int]:
+def showing(dice: Sequence[Placed]) -> list[int]:
     return [shown_by(die.rotation, die.style.shape) for die in dice]
 
 
@@ -35,10 +35,10 @@ def _free_place(play: Script) -> Point:
 
 def throw(play: Script, style: Style, count: int | None = None) -> list[int]:
     dice = play.dice(_faces(play, style, count), style)
-    return _showing(play.throw(dice, straggles=play.stage.rng.choice([0, 0, 0.3])))
+    return showing(play.throw(dice, straggles=play.stage.rng.choice([0, 0, 0.3])))
 
 
-def _pick_up(play: Script, dice: Sequence[Placed]) -> None:
+def pick_up(play: Script, dice: Sequence[Placed]) -> None:
     """The hand may never leave the picture before it throws."""
     play.pick_up(dice)
     if play.stage.rng.random() < 0.6:
@@ -47,12 +47,12 @@ def _pick_up(play: Script, dice: Sequence[Placed]) -> None:
 
 
 def _sweep_and_throw(play: Script, style: Style) -> list[int]:
-    _pick_up(play, play.now.lying)
+    pick_up(play, play.now.lying)
     return throw(play, style)
 
 
 def _throw_again(play: Script, style: Style, which: slice) -> list[int]:
-    _pick_up(play, some := play.now.lying[which])
+    pick_up(play, some := play.now.lying[which])
     return throw(play, style, len(some))
 
 
@@ -69,7 +69,7 @@ def _throw_and_stay(play: Script, style: Style) -> list[int]:
     hand = DrawnHand(x * stage.width, stage.height + edges * stage.edge)
     thrown = play.throw(play.dice(faces, style), stays=hand)
     play.wait(stage.rng.uniform(0.6, 1.5))
-    return _showing(thrown)
+    return showing(thrown)
 
 
 def _throw_and_knock(play: Script, style: Style) -> list[int]:
@@ -80,7 +80,7 @@ def _throw_and_knock(play: Script, style: Style) -> list[int]:
     has_room = all(abs(to - complex(each.x, each.y)) > 1.6 * stage.edge for each in others)
     tipped = _on_any_face(play, die.style, (to.real, to.imag))
     dice = play.dice(faces, style, beside=[tipped])
-    return _showing(play.throw(dice, knocks=(die, tipped) if has_room else None))
+    return showing(play.throw(dice, knocks=(die, tipped) if has_room else None))
 
 
 def _throw_after(play: Script, style: Style, act: Act) -> list[int]:
