@@ -15,7 +15,7 @@ from vision.reading.reading import FoundDie
 from vision.render.backdrop import felt
 from vision.render.style import plain_style
 from vision.simulation.script import RED
-from vision.tracking import surveying
+from vision.tracking import strays
 from vision.tracking.difference import Difference
 from vision.tracking.glimpse import Glimpse
 from vision.tracking.landing import part_of
@@ -133,7 +133,7 @@ def blind_to_a_6(monkeypatch, *, for_looks):
         return without_a_6(whole) if len(whole.dice) > 1 and next(looks) < for_looks else whole
 
     monkeypatch.setattr(Tracker, "_reading", reading)
-    monkeypatch.setattr(surveying, "strays_in", lambda *_: ())
+    monkeypatch.setattr(strays, "strays_in", lambda *_: ())
     return filming
 
 

@@ -17,7 +17,7 @@ from vision.render.style import plain_style
 from vision.simulation.hand import DrawnHand
 from vision.simulation.script import RED
 from vision.simulation.stage import Moment
-from vision.tracking import surveying
+from vision.tracking import strays
 from vision.tracking.expected import Expected
 from vision.tracking.landing import part_of
 from vision.tracking.tracker import Tracker
@@ -306,7 +306,7 @@ def test_a_die_that_the_reader_misses_at_first_is_found_in_a_later_frame(faces):
 
 
 def test_a_throw_that_is_short_of_the_count_gets_a_second_look(monkeypatch):
-    monkeypatch.setattr(surveying, "strays_in", lambda *_: ())  # as if it had the floor's colour
+    monkeypatch.setattr(strays, "strays_in", lambda *_: ())  # as if it had the floor's colour
     spy = Spy(lambda reading, nth: missed(reading) if nth == 0 else reading)
     filming = Filming(15, read=spy, expected=lambda: Expected(count=3))
     filming.throw(2, 5, 6)
@@ -354,11 +354,11 @@ def test_a_lone_die_that_the_reader_never_finds_is_a_doubt():
 
 
 def test_an_unread_die_is_a_doubt_though_one_look_of_three_sees_nothing(monkeypatch):
-    def blind_the_second_time(past, earlier, find=surveying.strays_in):
+    def blind_the_second_time(past, earlier, find=strays.strays_in):
         strays = list(find(past, earlier))
         return [] if strays and next(looks) == 1 else strays
 
-    monkeypatch.setattr(surveying, "strays_in", blind_the_second_time)
+    monkeypatch.setattr(strays, "strays_in", blind_the_second_time)
     filming, looks = Filming(15, read=lambda picture, size: Reading()), count()
     filming.throw(4)
     assert [[doubt.reason for doubt in throw.reading.doubts] for throw in filming.throws] == [["maybe_a_die"]]

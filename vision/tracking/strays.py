@@ -1,12 +1,13 @@
 """Things like dice that have come, and that the reader didn't find."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
 from vision.reading import colour
-from vision.reading.reading import FoundDie
+from vision.reading.reading import FoundDie, Reading
 from vision.tracking.hindsight import Hindsight
 from vision.tracking.mark import OTHER, SAME, Mark, discs
 from vision.tracking.masks import Mask, area, grown, pieces, shrunk
@@ -20,7 +21,31 @@ _LONGEST_SHADOW = 6  # edges from a die
 _ITS_SIDE = 0.9  # and so near, a face may be another of the same die
 
 
-def unexplained(past: Hindsight, earlier: list[Mark]) -> Mask:
+@dataclass(frozen=True)
+class Unread:
+    suspects: list[Story]
+    strays: list[Story]  # those that arrived like a die, and that the reader didn't even half see
+    may_be_more: bool  # something else is too faint or too restless to be a suspect
+
+
+def unread_things(
+    reading: Reading, past: Hindsight, earlier: list[Mark], glimpsed: Sequence[Mark], new: Sequence[Story]
+) -> Unread:
+    """`earlier` are the dice that still show where they lay."""
+    sight, thrown, free = past.sight, [each.die for each in new], _unexplained(past, earlier)
+
+    def thing(x: float, y: float, size: float) -> Story:
+        return Story(FoundDie(x, y, size, 0, 0, (0, 0, 0), ""), Mark.of(x, y, size, sight), past)
+
+    faint = [thing(d.x, d.y, past.edge / sight.scale) for d in reading.doubts if d.reason == "maybe_a_die"]
+    strays = [thing(*each) for each in (*strays_in(past, free), *overlooked(past, glimpsed))]
+    corners = [thing(*each) for each in corners_in(past, free, thrown)]
+    come = (each for each in (*faint, *(c for c in corners if c.keeps_still), *strays) if each.came)
+    suspects = [each for each in come if each.mark.clearance(sight.hand * sight.solid, sight) > 0.5]
+    return Unread(suspects, strays, bool(corners or (thrown and _something_more(past, free, thrown))))
+
+
+def _unexplained(past: Hindsight, earlier: list[Mark]) -> Mask:
     """Where there is no die that was read, none of those earlier ones, and no hand."""
     sight = past.sight
     dice = discs(past.marks, sight, 1.1) | discs(earlier, sight, 0.9)
@@ -87,7 +112,7 @@ def corners_in(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> Itera
                 yield *sight.centre_of(piece), past.edge / sight.scale
 
 
-def something_more(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> bool:
+def _something_more(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> bool:
     """Whether a patch may be a die that is too faint, or too blurred, to be a doubt."""
     change = past.change
     return any(

@@ -9,22 +9,18 @@ from vision.tracking.account import account_for, doubts_about
 from vision.tracking.clearing import SOFT, is_in_focus, only_cleared, softness
 from vision.tracking.flight import seen_rolling
 from vision.tracking.hindsight import Hindsight
-from vision.tracking.mark import Mark
 from vision.tracking.memory import Memory
 from vision.tracking.outline import Outline
 from vision.tracking.story import Story
-from vision.tracking.strays import corners_in, overlooked, snatched, something_more, strays_in, unexplained
+from vision.tracking.strays import snatched, unread_things
 from vision.tracking.survey import PLAIN, Noted, Survey
 
 JUST_OUTSIDE = 1.5  # edges beyond the outline
 
 
 def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outline) -> Survey:
-    sight, hand = past.sight, past.sight.hand * past.sight.solid
+    sight = past.sight
     stories = [Story(die, mark, past) for die, mark in zip(reading.dice, past.marks, strict=True)]
-
-    def thing(x: float, y: float, size: float) -> Story:
-        return Story(FoundDie(x, y, size, 0, 0, (0, 0, 0), ""), Mark.of(x, y, size, sight), past)
 
     def told(group: Sequence[Noted]) -> list[Story]:
         return [Story(each.die, each.mark, past) for each in group]
@@ -46,12 +42,8 @@ def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outl
         doubts = doubts_about(told(memory.set_down), new) | doubts
     outside = [each for each in stories if 0 < beyond(each) <= JUST_OUTSIDE and each.came and each.by_itself]
 
-    faint = [thing(d.x, d.y, past.edge / sight.scale) for d in reading.doubts if d.reason == "maybe_a_die"]
-    free = unexplained(past, [each.mark for each in earlier if each.shows])
-    strays = [thing(*each) for each in (*strays_in(past, free), *overlooked(past, memory.glimpsed))]
-    corners = [thing(*each) for each in corners_in(past, free, [each.die for each in new])]
-    unread = [each for each in (*faint, *(c for c in corners if c.keeps_still), *strays) if each.came]
-    unread = [each for each in unread if not beyond(each) and each.mark.clearance(hand, sight) > 0.5]
+    things = unread_things(reading, past, [each.mark for each in earlier if each.shows], memory.glimpsed, new)
+    unread = [each for each in things.suspects if not beyond(each)]
     beside = [s for s in new + unread if s.mark.cut(past.beside, past.sights[0], 0.4).mean() > 0.5]
     unread = [each for each in unread if each not in beside or seen_rolling(each)]  # or else fingers
     doubts |= {each: "no_plain_face" for each in new if account.kind == "thrown" and each.half_hidden}
@@ -65,13 +57,13 @@ def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outl
         kind = None if only_cleared(past) else "thrown"
 
     def seen(group: list[Story]) -> list[Noted]:
-        return [Noted(each.die, each.mark, doubts.get(each), each in new + strays) for each in group]
+        return [Noted(each.die, each.mark, doubts.get(each), each in new + things.strays) for each in group]
 
     unseen = [each for each in account.gone if each.unseen]
     others = [doubt for doubt in reading.doubts if doubt.die is None and doubt.reason != "maybe_a_die"]
     if kind == "thrown" and len(new) != sight.expected.count:
         others += [Doubt("swept", x, y, None) for x, y, _ in snatched(past, new)]
-    more = kind == "thrown" and (bool(corners) or something_more(past, free, [each.die for each in new]))
+    more = kind == "thrown" and things.may_be_more
     focus = (soft := softness(past)), soft > SOFT and is_in_focus(past, reading.dice)
     return Survey(sight, kind, seen(present), seen(unseen), seen(outside), seen(unread), others, *focus, more)
 
