@@ -24,7 +24,8 @@ def question(step: PendingStep, seen: Seen) -> Question | None:
     if not (last and roll and _may_go_on(roll, last, state)):
         return None
     first, usual = last.throw, GAMES[roll.call.system].usual_dice
-    if seen.kind != "thrown" or first.source == "typed" or seen.lying < len(first.dice):
+    may_have_lain = {doubt.die for doubt in seen.doubts if doubt.about == "new"}
+    if seen.kind != "thrown" or first.source == "typed" or seen.lying + len(may_have_lain) < len(first.dice):
         return None
     if len(first.dice) + len(seen.dice) > MAX_DICE:
         return None

@@ -142,6 +142,13 @@ def test_what_may_be_the_rest_of_a_secret_throw_is_not_put_to_the_next_call(secr
     assert (evening.state.question is None) == secret
 
 
+def test_a_straggler_that_may_have_knocked_one_of_the_first_over_is_asked_about_too():
+    evening = after_6_3("dice", "action")
+    knocked = SeenDoubt(die=1, why="it may be an earlier die", about="new")
+    evening.apply(Seen.parse({"dice": [{"face": 6}, {"face": 2}], "doubts": [knocked], "lying": 1}))
+    assert evening.do("answer", option="join", faces=[6, None]).critical == "success"
+
+
 def test_two_throws_may_stay_two():
     evening = Evening()
     evening.see(6, 6)
