@@ -86,6 +86,11 @@ class Question(Model):
     roll: int | None = None  # the finished roll that it is about
     differences: tuple[str, ...] = ()
 
+    @property
+    def flat(self) -> list[int]:
+        """The doubtful dice that a player may see no reason to throw again."""
+        return [doubt.die for doubt in self.doubts if doubt.die is not None and not doubt.cocked]
+
 
 class Instant(Model):
     """Seconds on a clock that never jumps, but starts afresh with each `run` of the tray."""

@@ -45,7 +45,7 @@ def own_offers(roll: Roll, seat: Seat) -> list[Offer]:
 def own_question(state: State, seat: Seat) -> Question | None:
     """While the GM has dice to throw as well, those in question could be secret.
 
-    So could any that may only have lain there, and nobody vouches for their own throw.
+    So could dice that may not have been thrown at all, but have lain there since a secret roll.
     """
     question, roll = about_dice(state), state.roll
     if question is None or roll is None or any(request.private for request in roll.requests):

@@ -7,6 +7,7 @@ from engine.state.roll import Roll
 from engine.state.state import Question, Seen
 from engine.throws import rethrows, stragglers
 from engine.throws.fit import fit, unread, without_kept
+from engine.throws.next_dice import may_come_next
 from engine.throws.questions import about_dice, count, drop_question, leave_unconfirmed
 
 MAX_HELD = 12
@@ -104,7 +105,7 @@ def _see_during(step: PendingStep, question: Question, seen: Seen) -> None:
     may_answer = mended or rethrows.replaces(question, seen, roll)
     if seen.kind == "asked" and question.reason != "damage_die":
         _see_instead(step, seen)
-    elif not (may_answer or seen.kind == "moved") or rethrows.may_come_next(step, question, seen):
+    elif not (may_answer or seen.kind == "moved") or may_come_next(step, question, seen):
         _hold(step, seen)
     elif may_answer:
         _see_instead(step, mended or seen)

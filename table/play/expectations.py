@@ -17,7 +17,7 @@ class _Spell:
     mark: int
     paused: bool
     roll: int | None
-    typed: int = 0  # throws of that roll
+    typed: int = 0  # how many of its throws were typed in
 
 
 class Expectations:
@@ -42,7 +42,7 @@ class Expectations:
     def timing(self, mark: int | None) -> Timing:
         """Dice are early if no roll was open when they landed, and stale if one was that no longer is.
 
-        So they are if dice have been typed in since, which may be these very ones.
+        They are stale too if dice have been typed in since, which may be these very ones.
         """
         then = self._then(mark)
         if (then.roll, then.typed) == (self._spell.roll, self._spell.typed):
