@@ -26,7 +26,7 @@ def test_a_die_that_may_be_the_explosion_waits_for_one_tap(gm, tray):
     tray.see(4, 5, 3, unsure=[2])
     tray.see(2, red=0)
     gm.shows("1 later throw")
-    gm.save("thrown-again")
+    assert inspect(gm, "thrown-again") == []
     gm.tap("Change the white 4", "Face 1")  # an edit that this answer has no use for
     with gm.tapping(1):
         gm.tap("It was thrown again")
