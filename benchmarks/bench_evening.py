@@ -1,8 +1,8 @@
 """Whole rolls, from rigid dice through the tracker to the verdict. The GM answers once all have thrown."""
 
 import math
-from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,7 +13,7 @@ import numpy as np
 
 import dicetray
 from benchmarks.bench_play import COLOURS, any_tray
-from benchmarks.outcomes import print_outcomes
+from benchmarks.outcomes import print_trays
 from engine import GM, Die, Request, parse_command, roll_view
 from engine.throws.questions import about_dice
 from table.play.table import Table
@@ -129,13 +129,7 @@ def played(seed: int, read: Read) -> Iterator[tuple[str, str]]:
 @click.option("--seed", default=0, help="Of the first tray.")
 def main(trays: int, seed: int) -> None:
     cv2.setNumThreads(1)
-    reader, outcomes = SharedReader(), defaultdict[str, Counter[str]](Counter)
-    for tray in range(seed, seed + trays):
-        for name, outcome in played(tray, reader.read):
-            outcomes[name][outcome] += 1
-            if outcome in OUTCOMES[2:]:
-                print(f"seed {tray} {name}: {outcome}", flush=True)
-    print_outcomes({name: outcomes[name] for name in CALLS}, OUTCOMES)
+    print_trays(range(seed, seed + trays), partial(played, read=SharedReader().read), CALLS, OUTCOMES)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,15 @@
 """Rendered play at random, on many floors and with many hands."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import click
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from benchmarks.outcomes import print_outcomes
+from benchmarks.outcomes import print_trays
 from vision.kinds import faces_of, kinds_named
 from vision.reading.reading import EVERY_KIND, ONLY_D6, Sides
 from vision.reading.shared_reader import SharedReader
@@ -107,13 +108,8 @@ def played(
 @click.option("--frozen", is_flag=True, help="In place of a frame that drops out, the last comes again.")
 def main(trays: int, seed: int, nuisance: str | None, dice: str, **options: bool) -> None:
     cv2.setNumThreads(1)
-    reader, outcomes = SharedReader(), defaultdict[str, Counter[str]](Counter)
-    for tray in range(seed, seed + trays):
-        for act, outcome in played(tray, reader.read, nuisance=nuisance, kinds=kinds_named(dice), **options):
-            outcomes[act][outcome] += 1
-            if outcome in OUTCOMES[3:]:
-                print(f"seed {tray} {act}: {outcome}", flush=True)
-    print_outcomes({act: outcomes[act] for act in ACTS}, OUTCOMES)
+    play = partial(played, read=SharedReader().read, nuisance=nuisance, kinds=kinds_named(dice), **options)
+    print_trays(range(seed, seed + trays), play, ACTS, OUTCOMES)
 
 
 if __name__ == "__main__":

@@ -51,3 +51,7 @@ def worded(piles: Sequence[Pile]) -> str:
 def of(dice: Sequence[Die]) -> list[Pile]:
     sides = [die.sides for die in dice]
     return [Pile(sides=kind, count=sides.count(kind)) for kind in dict.fromkeys(sides)]
+
+
+def die_by_die(piles: Sequence[Pile]) -> list[Sides]:
+    return [pile.sides for pile in piles for _ in range(pile.count)]

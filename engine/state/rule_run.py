@@ -118,7 +118,7 @@ def rolled(request: Request, die: TrayDie) -> Throw:
     if request.wanted is None:
         raise Refused("The tray can't roll this: the call doesn't say how many dice.")
     damage_die = request.wanted - 1 if request.damage_die and not request.have else None
-    dice = [kinds.faces_of(pile.sides) for pile in request.piles for _ in range(pile.count)]
+    dice = map(kinds.faces_of, piles.die_by_die(request.piles))
     return Throw.of(request.showing([faces[die(len(faces)) - 1] for faces in dice]), "tray", damage_die)
 
 

@@ -58,14 +58,13 @@ def _readings(question: Question, asked: Request) -> Iterator[Throw]:
     read = {at: die for at, die in enumerate(question.dice) if question.faces[at] is not None}
     unclear = {it.die for it in question.doubts if it.about == "face" and not it.cocked}
     dice = [(die, kinds.faces_of(die.sides) if at in unclear else [die.face]) for at, die in read.items()]
-    short_of = piles.filled(asked.piles, [*read.values()])[0]
-    missing = [pile.sides for pile in short_of for _ in range(pile.count)]
+    missing = piles.die_by_die(piles.filled(asked.piles, [*read.values()])[0])
     unread = sum(doubt.die is None for doubt in question.doubts)
     for sides in missing[:unread] if read else missing or [asked.sides or 6]:
         dice.append((Die(face=kinds.faces_of(sides)[0], sides=sides), kinds.faces_of(sides)))
     odd = question.damage_die if len(dice) == len(read) == len(question.dice) else None
     yield Throw(dice=tuple(die for die, _ in dice), source="seen", damage_die=odd)
-    for turn in range(max(len(faces) for _, faces in dice)):
+    for turn in range(max((len(faces) for _, faces in dice if len(faces) > 1), default=0)):
         shown = (die.but(face=faces[turn % len(faces)]) for die, faces in dice)
         yield Throw(dice=tuple(shown), source="seen", damage_die=odd)
 

@@ -6,6 +6,7 @@ import pytest
 
 import engine
 from engine.core.kinds import faces_of
+from engine.core.piles import die_by_die
 from tests.engine.evening import COLOURS, RED, WHITE, party
 
 WITS = {"who": "Mara", "characteristic": "wisdom"}
@@ -55,7 +56,7 @@ def true_throws(evening, rng):
     """What the roll asks for, a large pool in two handfuls, through a camera that never doubts."""
     throws = []
     while (roll := evening.state.roll) and (request := roll.waiting_for).kind == "dice":
-        kinds = [pile.sides for pile in request.piles for _ in range(pile.count)] or [6] * 3
+        kinds = die_by_die(request.piles) or [6] * 3
         kinds = kinds[: rng.randint(2, 4)] if len(kinds) > 4 and not request.have else kinds
         colours = [WHITE] * (len(kinds) - 1) + [RED if request.damage_die or request.again else WHITE]
         dice = [

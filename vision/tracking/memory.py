@@ -22,9 +22,7 @@ class Memory:
         self.set_down: deque[Noted] = deque(maxlen=MAX_DICE)  # since the tray was last accounted for
         self.glimpsed: deque[Mark] = deque(maxlen=2 * MAX_DICE)  # new since then, whole and with a clear face
         self.swept: Rest | None = None  # the fullest throw since then that lost dice before it stood
-        self._last_throw: tuple[Sight, float] | None = (
-            None  # the backdrop of a sure one, and when it lay still
-        )
+        self._last_throw: tuple[Sight, float] | None = None  # a sure one's backdrop, and when it lay still
 
     def has_seen_all_of(self, survey: Survey) -> bool:
         plain = [each.mark for each in survey.dice if not each.doubt]
@@ -63,10 +61,8 @@ class Memory:
         """Of a die that lies there unread. The tray before that throw doesn't show it."""
         if self._last_throw is None or t - self._last_throw[1] > _STILL_ITS_ROLL:
             return False
-        before, is_known = (
-            self._last_throw[0],
-            any(mark.edges_to(old.mark) <= IN_PLACE for old in self.vanished),
-        )
+        before = self._last_throw[0]
+        is_known = any(mark.edges_to(old.mark) <= IN_PLACE for old in self.vanished)
         return not is_known and (mark.room_in(before) < 0.5 or mark.resemblance(before) < OTHER)
 
     def know(self, reading: Reading, backdrop: Sight) -> None:
