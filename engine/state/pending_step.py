@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from engine.core import piles
 from engine.core.dice import Die, Rgb, Throw
 from engine.core.errors import Conflict, Refused, Unknown
-from engine.core.free import FREE_DICE
-from engine.core.game import Call, World
+from engine.core.game import Call
 from engine.core.model import Model
 from engine.core.requests import Request
 from engine.core.result import Effect
@@ -101,20 +100,25 @@ class PendingStep:
     def free_roll(self, throw: Throw, roll_id: int | None = None, *, secret: bool = False) -> Roll:
         """Dice that nobody called for: judged by the campaign's default call if they fit it."""
         world, roll_id = self.state.world(self.state.game), roll_id or self.new_id()
-        roll = self._by_default(throw, roll_id, world)
-        roll = roll or begun(roll_id, GAMES[world.system].free, world).with_throw(throw, FREE_DICE)
+        roll = self.default_roll(roll_id, throw.dice) or rerun(
+            begun(roll_id, GAMES[world.system].free, world)
+        )
+        roll = roll.with_throw(throw, roll.requests[0].name)
         call = roll.call.but(secret=True) if secret else roll.call
         roll = self.advance(roll.but(call=call, uncalled=True), froze=not roll.free)
         self.keep_loose(throw, roll.id)
+        self.update(open_ended=None if secret else self.state.loose[-1])
         return roll
 
-    def _by_default(self, throw: Throw, roll_id: int, world: World) -> Roll | None:
+    def default_roll(self, roll_id: int, dice: Sequence[Die]) -> Roll | None:
+        """The campaign's default call, not yet opened, if these dice can be its first throw."""
+        world = self.state.world(self.state.game)
         call = None if self.state.roll else world.default_call()
         if call is None:
             return None
         roll = rerun(begun(roll_id, call, world))
-        fitting = (it for it in roll.requests if it.kind == "dice" and it.completed_by(throw.dice))
-        return next((roll.with_throw(throw, request.name) for request in fitting), None)
+        fitting = [it for it in roll.requests if it.kind == "dice" and it.completed_by(dice)]
+        return roll.but(requests=tuple(fitting)) if fitting else None
 
     def keep_loose(self, throw: Throw, roll_id: int | None = None) -> None:
         loose = Loose(throw=throw, roll=roll_id, at=self.now)
@@ -122,11 +126,14 @@ class PendingStep:
 
     def count(self, roll: Roll, throw: Throw, request: str) -> Roll:
         """Count a fresh throw. Whatever lay loose is older, and so no longer on offer."""
-        is_open_ended = any(it.name == request and it.count is None for it in roll.requests)
-        self.update(
-            loose=(), open_ended=Loose(throw=throw, roll=roll.id, at=self.now) if is_open_ended else None
-        )
+        self.update(loose=())
+        self.note_last(Loose(throw=throw, at=self.now), roll, request)
         return self.advance(roll.with_throw(throw, request))
+
+    def note_last(self, last: Loose, roll: Roll, request: str) -> None:
+        """The last throw counts for that request. If it states no number of dice, more may yet come."""
+        is_open_ended = any(it.name == request and it.count is None for it in roll.requests)
+        self.update(open_ended=last.but(roll=roll.id) if is_open_ended else None)
 
     def give_up(self, roll: Roll, verdict: str = "Cancelled") -> None:
         """Cancel a roll. If an offer had reopened it, only that is given up, and its first result stands."""

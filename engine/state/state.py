@@ -21,6 +21,7 @@ Reason = Literal[
     "other_kind",
     "unread",
     "joined",
+    "twice",
     "dependent",
     "damage_die",
 ]
@@ -58,6 +59,7 @@ class Seen(Command):
     outside: int = 0
     lying: int = 0  # dice that lay in the tray before, and still do
     secret: bool = False  # held while the GM was throwing in secret
+    twice: bool = False  # held while the GM gave dice that may be these very ones
     timing: Timing = "in_time"
     photo: str | None = None
 
@@ -85,6 +87,10 @@ class Question(Model):
     request: str | None = None
     roll: int | None = None  # the finished roll that it is about
     differences: tuple[str, ...] = ()
+
+    @property
+    def sure_dice(self) -> list[Die]:
+        return [die for at, die in enumerate(self.dice) if at not in self.doubtful]
 
     @property
     def flat(self) -> list[int]:
@@ -145,7 +151,7 @@ class State(Model):
     aside: tuple[Aside, ...] = ()
     held: tuple[Seen, ...] = ()  # throws that came while the question was open
     loose: tuple[Loose, ...] = ()
-    open_ended: Loose | None = None  # the last throw, if its call didn't say how many dice
+    open_ended: Loose | None = None  # the last throw, unless a call said how many dice
     damage_colours: dict[str, Rgb] = Field(default_factory=dict)  # by character
     last_call: AnyCall | None = None
     last_roll: int | None = None  # the one that the last call opened

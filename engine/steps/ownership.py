@@ -50,7 +50,7 @@ def own_question(state: State, seat: Seat) -> Question | None:
     question, roll = about_dice(state), state.roll
     if question is None or roll is None or any(request.private for request in roll.requests):
         return None
-    if question.reason == "moved" or any(doubt.about != "face" for doubt in question.doubts):
+    if question.reason in ("moved", "twice") or any(doubt.about != "face" for doubt in question.doubts):
         return None
     return question if question.request in [it.marks or it.name for it in own_requests(roll, seat)] else None
 

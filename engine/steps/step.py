@@ -16,7 +16,7 @@ from engine.state.state import Seen, State
 from engine.steps import aside, corrections, seats, typed
 from engine.steps import commands as do
 from engine.steps.context import Context, History, Record
-from engine.throws import arrivals, damage_die, loose_dice, questions
+from engine.throws import arrivals, damage_die, loose_dice, questions, twice
 
 MOST_WARNINGS = 3
 
@@ -182,6 +182,8 @@ def _typed(step: PendingStep, command: do.Typed) -> str:
         step.free_roll(throw)
         return _throw_name(step, throw)
     throw, request = typed.answering(command, step.waiting())
+    question = step.state.question
+    twice.note_given(step, throw.dice, question if question and question.request == request.name else None)
     asks = _count_instead_of_question(step, throw, request.name).waiting_for
     if asks and asks.marks == request.name and not request.have:
         raise Refused("That hits, so say which of the faces is the damage die: damage_die, counting from 0.")

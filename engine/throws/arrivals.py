@@ -5,7 +5,7 @@ from engine.core.model import MAX_DICE
 from engine.state.pending_step import PendingStep
 from engine.state.roll import Roll
 from engine.state.state import Question, Seen
-from engine.throws import rethrows, stragglers
+from engine.throws import rethrows, stragglers, twice
 from engine.throws.fit import fit, unread, without_kept
 from engine.throws.next_dice import may_come_next
 from engine.throws.questions import about_dice, count, drop_question, leave_unconfirmed
@@ -36,6 +36,9 @@ def see(step: PendingStep, seen: Seen) -> None:
         _see_during(step, question, seen)
     elif roll and roll.requests[0].kind == "choice":
         _see_before_choice(step, seen)
+    elif roll and seen.twice:
+        step.update(question=twice.question(seen, roll.requests[0]))
+        step.alert()
     else:
         _see_fresh(step, roll, seen)
 
@@ -63,7 +66,7 @@ def _see_nothing(step: PendingStep, seen: Seen) -> None:
 
 def _see_fresh(step: PendingStep, roll: Roll | None, seen: Seen) -> None:
     if roll and seen.kind == "asked" and roll.requests[0].kept:
-        seen = without_kept(seen, roll.requests[0].kept, step.alike)
+        seen = without_kept(seen, roll.requests[0], step.alike)
     if roll and seen.kind == "asked" and len(seen.dice) == roll.requests[0].count:
         # Everything in the tray was read, the dice already counted too.
         roll = step.advance(roll.without_throws(roll.requests[0].name))
@@ -101,26 +104,41 @@ def _see_during(step: PendingStep, question: Question, seen: Seen) -> None:
     if roll is None:
         _see_after_a_free_throw(step, question, seen)
         return
-    mended = rethrows.settling(question, seen, roll, step.alike)
-    may_answer = mended or rethrows.replaces(question, seen, roll)
+    answer = rethrows.answering(question, seen, roll, step.alike)
     if seen.kind == "asked" and question.reason != "damage_die":
+        twice.note_given(step, seen.dice, question)
         _see_instead(step, seen)
-    elif not (may_answer or seen.kind == "moved") or may_come_next(step, question, seen):
+    elif not (answer or seen.kind == "moved") or may_come_next(step, roll, question, seen):
         _hold(step, seen)
-    elif may_answer:
-        _see_instead(step, mended or seen)
+    elif answer:
+        _see_instead(step, answer)
 
 
 def _see_after_a_free_throw(step: PendingStep, question: Question, seen: Seen) -> None:
     if seen.kind == "moved":
         return
-    if mended := rethrows.free_throw_with(question, seen, step.alike):
+    if _goes_on_by_default(step, question, seen):
+        _hold(step, seen)
+    elif mended := rethrows.free_throw_with(question, seen, step.alike):
         _see_instead(step, mended)
     elif longer := stragglers.extended(step, question, seen):
         step.update(question=longer)
     else:
         drop_question(step)
         see(step, seen)
+
+
+def _goes_on_by_default(step: PendingStep, question: Question, seen: Seen) -> bool:
+    """Open the default call for the dice in question, if it could want the new ones next."""
+    roll = step.default_roll(0, question.dice) or step.default_roll(0, question.sure_dice)
+    if roll is None or question.reason != "unsure" or seen.kind != "thrown":
+        return False
+    question = question.but(request=roll.requests[0].name)
+    if not may_come_next(step, roll, question, seen):
+        return False
+    step.advance(roll.but(id=step.new_id(), uncalled=True), froze=True)
+    step.update(question=question)
+    return True
 
 
 def _see_instead(step: PendingStep, seen: Seen) -> None:
@@ -149,7 +167,7 @@ def catch_up(step: PendingStep, before: Roll | None) -> None:
             break
         step.update(held=tuple(later))
         see(step, seen)
-    if (question := step.state.question) and rethrows.first_settling(step, question):
+    if (question := step.state.question) and rethrows.first_answering(step, question):
         step.update(question=rethrows.offering(question))
 
 
@@ -160,7 +178,7 @@ def _follow_request(step: PendingStep, before: Roll | None) -> None:
         step.update(question=(question := stragglers.apart(question)))
     names = [request.name for request in roll.requests if request.kind == "dice"] if roll else [None]
     same_roll = (before and before.id) == (roll and roll.id)
-    if question is None or (same_roll and question.request in names):
+    if question is None or ((same_roll or (roll and roll.uncalled)) and question.request in names):
         return
     first = roll.requests[0] if roll and not (earlier and earlier.call.secret) else None
     if question.request is None and first and first.count and first.completed_by(question.dice):
@@ -177,8 +195,8 @@ def _release_held(step: PendingStep, roll: Roll) -> bool:
         step.warning = f"Not counted: {words.counted(len(held), 'throw')} made for {roll.title}."
         step.update(held=())
         return True
-    step.update(held=tuple(seen for seen in held if not seen.secret))
-    for seen in (each for each in held if each.secret and each.dice and each.kind != "moved"):
+    step.update(held=tuple(seen for seen in held if not (seen.secret or seen.twice)))
+    for seen in (it for it in held if it.secret and it.dice and it.kind != "moved" and not it.twice):
         if seen.doubts:
             leave_unconfirmed(step, seen.throw)
         else:

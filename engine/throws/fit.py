@@ -56,15 +56,15 @@ def _in_doubt(seen: Seen, request: Request, roll: Roll) -> Question | None:
             return _fiddled(seen, request, request.count, kept)
     if wanted is not None and thrown > wanted:
         prompt = f"{thrown} dice were thrown, and there is room for {wanted}. Which count?"
-        return _ask("too_many", prompt, seen, request, _likeliest(seen, wanted, request))
+        return ask("too_many", prompt, seen, request, _likeliest(seen, wanted, request))
     if seen.kind == "moved" or (wanted is None and thrown == 1 and seen.kind != "asked"):
-        return _ask("moved", "Was that a throw?", seen, request)
+        return ask("moved", "Was that a throw?", seen, request)
     return _unsure(seen, request) if seen.doubts else None
 
 
 def _other_kind(seen: Seen, request: Request, spare: Sequence[int]) -> Question:
     prompt = f"The camera saw {piles.worded(piles.of(seen.dice))}, and this takes {request.takes}."
-    return _ask("other_kind", prompt, seen, request, [at for at in range(len(seen.dice)) if at not in spare])
+    return ask("other_kind", prompt, seen, request, [at for at in range(len(seen.dice)) if at not in spare])
 
 
 def without_fiddling(roll: Roll, request: Request, thrown: int) -> Roll:
@@ -82,7 +82,7 @@ def _fiddled(seen: Seen, request: Request, count: int, kept: int) -> Question:
     if request.have + thrown <= count:
         labels = {"add": f"Add them up: {request.have + thrown} of {count}", **labels}
     prompt = f"{words.dice(request.have)} had been counted, and then came {thrown} more. Which count?"
-    question = _ask("fiddled", prompt, seen, request, _likeliest(seen, count))
+    question = ask("fiddled", prompt, seen, request, _likeliest(seen, count))
     return question.but(options=options(labels | NOT_A_ROLL))
 
 
@@ -91,13 +91,13 @@ def _thrown_again(seen: Seen, request: Request, wanted: Die, alike: Alike) -> Co
     matches = [at for at, die in enumerate(seen.dice) if same_colour(wanted, die, alike)]
     if not matches:
         prompt = f"That doesn't look like the {wanted.colour or 'damage'} die. Count it?"
-        return _ask("other_colour", prompt, seen, request, _likeliest(seen, 1))
+        return ask("other_colour", prompt, seen, request, _likeliest(seen, 1))
     if len(matches) > 1 or len(seen.dice) > 2:
         prompt = f"{len(seen.dice)} dice were thrown, and only the damage die is wanted. Which counts?"
         likeliest = seen.damage_die if seen.damage_die in matches else matches[0]
-        return _ask("too_many", prompt, seen, request, [likeliest])
+        return ask("too_many", prompt, seen, request, [likeliest])
     if seen.kind == "moved":
-        return _ask("moved", "Was that a throw?", seen, request, matches)
+        return ask("moved", "Was that a throw?", seen, request, matches)
     if any(doubt.die in (None, *matches) for doubt in seen.doubts):
         return _unsure(seen, request, matches)
     return Counted(seen.throw.but(dice=(seen.dice[matches[0]],), damage_die=None), request.name)
@@ -113,16 +113,12 @@ def _likeliest(seen: Seen, count: int, request: Request | None = None) -> list[i
 
 def unread(seen: Seen, request: Request | None) -> Question:
     prompt = "Something landed that can't be read. Throw it again, or type it in."
-    return _ask("unread", prompt, seen, request)
-
-
-def unsure(seen: Seen, prompt: str) -> Question:
-    return _ask("unsure", prompt, seen, None)
+    return ask("unread", prompt, seen, request)
 
 
 def _unsure(seen: Seen, request: Request | None, keep: Sequence[int] | None = None) -> Question:
     doubt, *others = seen.doubts
-    question = _ask("unsure", f"{_wondered(doubt, seen)} {words.to(None, doubt.why)}.", seen, request, keep)
+    question = ask("unsure", f"{_wondered(doubt, seen)} {words.to(None, doubt.why)}.", seen, request, keep)
     if doubt.die is None or doubt.either is None or others:
         return question
     die = seen.dice[doubt.die]
@@ -146,7 +142,7 @@ def _called(die: Die) -> str:
     return f"a {face}" if die.sides == 6 else f"{face} on the {kinds.named(die.sides)}"
 
 
-def _ask(
+def ask(
     reason: Reason, prompt: str, seen: Seen, request: Request | None, keep: Sequence[int | None] | None = None
 ) -> Question:
     faces = tuple(die.face if keep is None or at in keep else None for at, die in enumerate(seen.dice))
@@ -171,14 +167,18 @@ def same_colour(one: Die, other: Die, alike: Alike) -> bool:
     return one.rgb is None or other.rgb is None or alike(one.rgb, other.rgb)
 
 
-def without_kept(seen: Seen, kept: Sequence[Die], alike: Alike) -> Seen:
+def without_kept(seen: Seen, request: Request, alike: Alike) -> Seen:
     """A reading of the whole tray, less the dice that were to stay there, if they all have."""
     left = list(range(len(seen.dice)))
-    for die in kept:
+    for die in request.kept or ():
         same = [at for at in left if (seen.dice[at].sides, seen.dice[at].face) == (die.sides, die.face)]
         found = next((at for at in same if same_colour(die, seen.dice[at], alike)), None)
         if found is None or len(left) == 1:
             return seen
         left.remove(found)
+    if len(seen.dice) == request.wanted:  # they may have been taken out, and new ones show the same
+        why = "a die that was to stay in the tray showed the same"
+        kept = (SeenDoubt(die=at, why=why, about="new") for at in range(len(seen.dice)) if at not in left)
+        return seen.but(doubts=(*kept, *seen.doubts))
     doubts = [it.but(die=left.index(it.die) if it.die in left else None) for it in seen.doubts]
     return seen.but(dice=tuple(seen.dice[at] for at in left), damage_die=None, doubts=tuple(doubts))

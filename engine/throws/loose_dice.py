@@ -57,6 +57,7 @@ def claim(step: PendingStep, free_id: int, call: Call) -> str:
     ids = [loose.roll for loose in step.state.loose]
     if free.id in ids:
         step.update(loose=step.state.loose[ids.index(free.id) + 1 :])
+    _pass_on(step, free, roll, request)
     roll = step.advance(roll.with_throw(throw, request), froze=True)
     mark_odd_die(step, roll)
     return f"Counting {words.thrown(throw.faces)} as {roll.title}"
@@ -78,9 +79,16 @@ def _wanting(roll: Roll, throw: Throw) -> str:
     return request.name
 
 
+def _pass_on(step: PendingStep, free: Roll, roll: Roll, request: str) -> None:
+    """Stragglers follow a free throw to the roll that takes it."""
+    if (last := step.state.open_ended) and last.roll == free.id:
+        step.note_last(last, roll, request)
+
+
 def _give(step: PendingStep, roll: Roll, throw: Throw, free: Roll | None) -> None:
     request = _wanting(roll, throw)
     if free:
+        _pass_on(step, free, roll, request)
         step.cancel(free, "Cancelled" if roll.call.secret else f"Used for roll {roll.id}")
     mark_odd_die(step, step.advance(roll.with_throw(throw, request)))
     if free and free.critical and step.signal in (Signal.CRITICAL_SUCCESS, Signal.CRITICAL_FAILURE):

@@ -6,22 +6,22 @@ from engine.core import kinds, piles
 from engine.core.dice import Die, Throw
 from engine.core.requests import Request
 from engine.state.pending_step import Alike, PendingStep
+from engine.state.roll import Roll
 from engine.state.rule_run import rerun
 from engine.state.state import Question, Seen
 from engine.throws.fit import meant_for, same_colour
-from engine.throws.rethrows import first_settling
+from engine.throws.rethrows import first_answering
 
 
-def may_come_next(step: PendingStep, question: Question, seen: Seen) -> bool:
+def may_come_next(step: PendingStep, roll: Roll, question: Question, seen: Seen) -> bool:
     """Whether the roll could want these dice, had the ones in question counted."""
     if question.reason == "damage_die":
         return _may_be_one(seen)
-    roll = step.waiting()
     asked = roll.dice_request(question.request)
     was_fiddled_with = question.reason == "moved" and len(question.dice) == 1 and asked.wanted != 1
     if was_fiddled_with and len(seen.dice) > 1:
         return False
-    if first_settling(step, question) or not (question.dice or asked.completed_by(seen.dice)):
+    if first_answering(step, question) or not (question.dice or asked.completed_by(seen.dice)):
         return True
     if asked.count is None and question.flat:  # any dice may be more of it
         return True

@@ -9,7 +9,7 @@ from engine.state.pending_step import PendingStep, refuse_other_kinds
 from engine.state.roll import Roll
 from engine.state.rule_run import rerun
 from engine.state.state import Question, State
-from engine.throws import rethrows, stragglers
+from engine.throws import rethrows, stragglers, twice
 from engine.throws.damage_die import mark_damage_die, mark_odd_die, which_damage_die
 from engine.throws.fit import NOT_A_ROLL, Counted, meant_for, without_fiddling
 
@@ -36,24 +36,34 @@ def answer(
     if question is None:
         raise Conflict("The tray isn't asking anything.")
     allowed = [option.option for option in question.options]
-    if faces is not None and allowed == list(NOT_A_ROLL):
+    edits = faces is not None or damage_die is not None
+    if faces is not None and set(allowed) <= {rethrows.THROWN_AGAIN.option, *NOT_A_ROLL}:
         allowed.insert(0, "accept")  # the tray had no guess, and the GM has supplied the dice
+    elif edits and question.reason == "twice":
+        allowed.reverse()  # whoever mends the dice means them to count
     elif allowed == list(NOT_A_ROLL) and option != "dismiss":
         raise Refused("The tray has no guess: give the faces, throw again, or dismiss it.")
     option = allowed[0] if option in (None, "accept") else option
     if option not in allowed:
         raise Refused(f"The answer must be one of {', '.join(allowed)}, not {option}.")
+    if option == rethrows.THROWN_AGAIN.option and edits:
+        raise Refused("Dice that were thrown again count as they were read. Correct the roll afterwards.")
     step.update(question=None)
     if option == "dismiss":
         if roll and question.reason == "damage_die":
             step.advance(roll.without_throws(question.request or ""))
         return "“Not a roll”"
     if option == rethrows.THROWN_AGAIN.option:
-        return _take_as_thrown_again(step, question, edits=faces is not None or damage_die is not None)
+        step.update(held=rethrows.first_answering(step, question) or step.state.held)
+        return f"“{rethrows.THROWN_AGAIN.label}”"
+    if question.reason == "twice" and not edits:
+        twice.take_as_another_throw(step, question)
+        return f"Counting {words.thrown([die.face for die in question.dice])}"
     faces = _guessed(question, option) if faces is None else faces
     source = "seen" if faces == question.faces else "corrected"
     dice = edited(question.dice, faces, question.damage_die, damage_die)
     throw = Throw.parse({**dice, "source": source, "photo": question.photo})
+    twice.note_given(step, throw.dice, question)
     if roll and question.reason == "damage_die":
         _answer_damage_die(step, roll, throw)
     elif option == "join" and question.roll:
@@ -65,13 +75,6 @@ def answer(
     else:
         step.free_roll(throw)
     return f"Counting {words.thrown(throw.faces)}"
-
-
-def _take_as_thrown_again(step: PendingStep, question: Question, *, edits: bool) -> str:
-    if edits:
-        raise Refused("Dice that were thrown again count as they were read. Correct the roll afterwards.")
-    step.update(held=rethrows.first_settling(step, question) or step.state.held)
-    return f"“{rethrows.THROWN_AGAIN.label}”"
 
 
 def _guessed(question: Question, option: str) -> tuple[int | None, ...]:

@@ -11,7 +11,15 @@ from engine.throws.stragglers import together
 THROWN_AGAIN = Option(option="thrown_again", label="It was thrown again")
 
 
-def settling(question: Question, seen: Seen, roll: Roll | None, alike: Alike) -> Seen | None:
+def answering(question: Question, seen: Seen, roll: Roll, alike: Alike) -> Seen | None:
+    """What counts in place of the throw in question, if the new dice can be it, or some of it, again."""
+    improper = question.reason in ("moved", "unread", "too_many", "other_colour", "other_kind")
+    if improper and seen.kind == "thrown" and meant_for(seen.dice, roll).completed_by(seen.dice):
+        return seen
+    return _settling(question, seen, roll, alike)
+
+
+def _settling(question: Question, seen: Seen, roll: Roll | None, alike: Alike) -> Seen | None:
     """The throw in question with its doubtful dice replaced, if the new dice can be those thrown again."""
     if question.reason != "unsure" or seen.kind != "thrown":
         return None
@@ -41,11 +49,11 @@ def settling(question: Question, seen: Seen, roll: Roll | None, alike: Alike) ->
     return Seen(dice=tuple(dice), damage_die=damage_die, doubts=tuple(doubts), photo=question.photo)
 
 
-def first_settling(step: PendingStep, question: Question) -> tuple[Seen, ...] | None:
+def first_answering(step: PendingStep, question: Question) -> tuple[Seen, ...] | None:
     """The throws that wait, if one of them can be the doubtful dice: it then comes first, with the others."""
     held = step.state.held
     for at, seen in enumerate(held):
-        if mended := settling(question, seen, step.state.roll, step.alike):
+        if mended := answering(question, seen, step.waiting(), step.alike):
             return mended.but(secret=seen.secret), *held[:at], *held[at + 1 :]
     return None
 
@@ -55,15 +63,9 @@ def offering(question: Question) -> Question:
     return question.but(options=(*guesses, THROWN_AGAIN, dismiss))
 
 
-def replaces(question: Question, seen: Seen, roll: Roll) -> bool:
-    """Whether this can be the proper throw, after one that didn't look like it."""
-    improper = question.reason in ("moved", "unread", "too_many", "other_colour", "other_kind")
-    return improper and seen.kind == "thrown" and meant_for(seen.dice, roll).completed_by(seen.dice)
-
-
 def free_throw_with(question: Question, seen: Seen, alike: Alike) -> Seen | None:
     """What a free throw in question becomes, unless the new dice are another one."""
-    mended, others = settling(question, seen, None, alike), len(question.dice) - len(seen.dice)
+    mended, others = _settling(question, seen, None, alike), len(question.dice) - len(seen.dice)
     flat = [question.dice[at] for at in question.flat]
     if mended and flat and others > 0 and seen.lying >= len(question.dice):  # none was picked up
         return together(question, seen)

@@ -2,14 +2,14 @@
 
 from engine.core import words
 from engine.core.dice import Throw
-from engine.core.free import FREE_DICE
 from engine.core.model import MAX_DICE
 from engine.core.requests import options
 from engine.games import GAMES
 from engine.state.pending_step import PendingStep
 from engine.state.roll import Roll
-from engine.state.state import Loose, Question, Seen, State
-from engine.throws.fit import NOT_A_ROLL, unsure
+from engine.state.rule_run import rerun
+from engine.state.state import Loose, Question, Seen
+from engine.throws.fit import NOT_A_ROLL, ask
 
 STRAGGLER_SECONDS = 3
 HANDFUL_SECONDS = 10  # in a game whose throws have no usual size
@@ -18,10 +18,9 @@ MISSING_DIE_SECONDS = 30  # after a throw that was short of the usual size
 
 def question(step: PendingStep, seen: Seen) -> Question | None:
     """Ask, if the last throw's dice all still lie there and it may not have been complete."""
-    state = step.state
-    last = state.loose[-1] if state.loose else state.open_ended
+    last = step.state.open_ended
     roll = step.find(last.roll) if last and last.roll else None
-    if not (last and roll and _may_go_on(roll, last, state)):
+    if not (last and roll and _may_go_on(roll, step.state.roll)):
         return None
     first, usual = last.throw, GAMES[roll.call.system].usual_dice
     may_have_lain = {doubt.die for doubt in seen.doubts if doubt.about == "new"}
@@ -38,14 +37,10 @@ def question(step: PendingStep, seen: Seen) -> Question | None:
     return _asked(seen, _last_throw(roll), roll.id).but(request=roll.waiting_for and roll.waiting_for.name)
 
 
-def _may_go_on(roll: Roll, last: Loose, state: State) -> bool:
-    if last is not state.open_ended:
-        return roll.uncalled and roll.status == "done" and not (roll.call.secret or state.roll)
-    if not can_be_joined(roll):
-        return False
-    if state.roll:  # one that asks for another handful takes these as that
-        return state.roll.id == roll.id and state.roll.requests[0].count is not None
-    return roll.status == "done"
+def _may_go_on(roll: Roll, waiting: Roll | None) -> bool:
+    if waiting:  # one that asks for another handful takes these as that
+        return waiting.id == roll.id and waiting.requests[0].count is not None and can_be_joined(roll)
+    return can_be_joined(roll)
 
 
 def can_be_joined(roll: Roll) -> bool:
@@ -90,21 +85,19 @@ def join(step: PendingStep, roll_id: int, throw: Throw) -> None:
     begun = _last_throw(first)
     dice = (*(die.but(spot=None) for die in begun.dice), *throw.dice)
     whole = Throw.of(dice, throw.source).but(photo=throw.photo)
-    if first.free:
-        step.advance(first.but(revision=first.revision + 1, throws=()).with_throw(whole, FREE_DICE))
-        step.update(loose=tuple(loose for loose in step.state.loose if loose.roll != first.id))
-        step.keep_loose(whole, first.id)
-    elif first.uncalled:
+    throws = tuple(whole.but(request=it.request) if it is begun else it for it in first.throws)
+    joined = rerun(first.but(revision=first.revision + 1, throws=throws), step.die)
+    if first.uncalled and joined.waiting_for and joined.waiting_for.misfits:  # too many for the default call
         step.cancel(first, "Part of the next throw")
         step.free_roll(whole)
-    else:
-        throws = tuple(whole.but(request=it.request) if it is begun else it for it in first.throws)
-        step.advance(first.but(revision=first.revision + 1, throws=throws))
-        step.update(open_ended=Loose(throw=whole, roll=first.id, at=step.now))
+        return
+    step.put(joined)
+    last = Loose(throw=whole, roll=first.id, at=step.now)
+    step.update(open_ended=last, loose=tuple(last if it.roll == first.id else it for it in step.state.loose))
 
 
 def _asked(seen: Seen, first: Throw, roll_id: int) -> Question:
     faces = seen.throw.faces
     labels = {"join": f"One throw: {words.thrown(first.faces + faces)}", "apart": "Two throws"}
     prompt = f"{words.thrown(first.faces)}, and then {words.thrown(faces)}. Was that one throw?"
-    return unsure(seen, prompt).but(reason="joined", roll=roll_id, options=options(labels | NOT_A_ROLL))
+    return ask("joined", prompt, seen, None).but(roll=roll_id, options=options(labels | NOT_A_ROLL))

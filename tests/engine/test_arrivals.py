@@ -111,6 +111,37 @@ def test_a_straggler_is_asked_about_if_the_call_did_not_say_how_many_dice(system
     assert len(evening.rolls) == 1
 
 
+def with_default(kind, **fields):
+    evening = Evening("dice")
+    evening.game("save_roll", name="Usual", call={"system": "dice", "kind": kind, **fields}, default=True)
+    return evening
+
+
+def test_a_straggler_is_not_the_next_stage_of_a_default_call():
+    evening = with_default("volley", hit=3, wound=4)
+    evening.see(6, 3)
+    evening.see(5, lying=2)
+    roll = evening.do("answer", option="join")
+    assert (roll.id, roll.working, roll.waiting_for.wanted) == (1, ("To hit, on 3 or more: 3 of 3",), 3)
+
+
+def test_the_explosion_of_a_default_call_does_not_replace_its_doubtful_die():
+    evening = with_default("roll", notation="3d6!")
+    evening.see(6, 2, 3, doubt=[2])
+    evening.see(4, lying=2)
+    roll = evening.do("answer")
+    assert (roll.total, roll.uncalled, len(evening.rolls)) == (15, True, 1)
+
+
+def test_a_straggler_follows_dice_that_were_thrown_before_their_call():
+    evening = Evening("dice")
+    evening.see(6, 3)
+    evening.call("volley", hit=3, wound=4)
+    evening.do("use_thrown")
+    evening.see(5, lying=2)
+    assert evening.do("answer", option="join").working == ("To hit, on 3 or more: 3 of 3",)
+
+
 def test_dice_that_were_no_stragglers_count_for_what_the_roll_wants_next():
     evening = after_6_3("dice", "volley", hit=3, wound=4)
     evening.see(5, 1, lying=2)

@@ -101,7 +101,7 @@ def test_a_die_that_was_fiddled_with_still_gives_way_to_the_throw(system, fields
     ("fields", "doubt", "then"),
     [
         ({"pool": 6}, [0, 1, 2], (1, 1, 2)),
-        ({"pool": 4}, [1], (4,)),
+        ({"pool": 4}, [1], (2,)),
         ({"pool": 9}, [0], (4,)),
         ({"handfuls": True}, [0, 1], (4, 2)),
     ],

@@ -28,14 +28,32 @@ CALLS = [
     ("dice", "roll", {"notation": "2d4rr1 + 1d6!"}),
     ("dice", "d20", {"target": 8, "damage": "1d20 + 1"}),
     ("dice", "volley", {"pool": 4, "hit": 3, "wound": 3, "save": 4}),
+    ("dice", "roll", {"default": {"notation": "3d6!"}}),
+    ("dice", "volley", {"default": {"pool": 3, "hit": 3, "wound": 3}}),
 ]
-FATES = "sure", "sure", "hard to read", "cocked", "stalled", "moved", "unread", "ghost"
+FATES = (
+    "sure",
+    "sure",
+    "hard to read",
+    "cocked",
+    "stalled",
+    "moved",
+    "unread",
+    "unread and thrown again",
+    "ghost",
+)
+THROWN_AGAIN = "cocked", "unread and thrown again"
+WAYS = "answer", "edit", "type", "photo"
 
 
 def called(system, kind, fields):
     evening = party()
     evening.system, evening.tray = system, [2] * 50
-    evening.call(kind, tray="none", **fields)
+    if "default" in fields:
+        call = {"system": system, "kind": kind, "tray": "none", **fields["default"]}
+        evening.game("save_roll", name="Usual", call=call, default=True)
+    else:
+        evening.call(kind, tray="none", **fields)
     return evening
 
 
@@ -43,9 +61,9 @@ def odd_die(dice):
     return next((at for at, die in enumerate(dice) if die.rgb == RED and len(dice) > 2), None)
 
 
-def seen(dice, photo, doubts=(), kind="thrown"):
+def seen(dice, photo, doubts=(), **how):
     doubts = [engine.SeenDoubt(why="it is in doubt", **doubt) for doubt in doubts]
-    return engine.Seen(dice=dice, damage_die=odd_die(dice), doubts=doubts, kind=kind, photo=photo)
+    return engine.Seen(dice=dice, damage_die=odd_die(dice), doubts=doubts, photo=photo, **how)
 
 
 def any_face(sides, rng):
@@ -55,6 +73,9 @@ def any_face(sides, rng):
 def true_throws(evening, rng):
     """What the roll asks for, a large pool in two handfuls, through a camera that never doubts."""
     throws = []
+    if evening.state.roll is None:
+        dice = [engine.Die(face=any_face(6, rng), rgb=WHITE, colour="white") for _ in range(3)]
+        throws.append((dice, evening.apply(seen(dice, "sure")).throws[0].request, True))
     while (roll := evening.state.roll) and (request := roll.waiting_for).kind == "dice":
         kinds = die_by_die(request.piles) or [6] * 3
         kinds = kinds[: rng.randint(2, 4)] if len(kinds) > 4 and not request.have else kinds
@@ -63,7 +84,7 @@ def true_throws(evening, rng):
             engine.Die(face=any_face(sides, rng), sides=sides, rgb=rgb, colour=COLOURS[rgb])
             for sides, rgb in zip(kinds, colours, strict=True)
         ]
-        throws.append((dice, len(dice) == request.wanted))
+        throws.append((dice, request.name, len(dice) == request.wanted))
         evening.apply(seen(dice, "sure"))
     return throws
 
@@ -71,25 +92,58 @@ def true_throws(evening, rng):
 def as_the_camera_has_it(dice, fate, photo, rng):
     at = rng.randrange(len(dice))
     misread = [die.but(face=any_face(die.sides, rng)) if n == at else die for n, die in enumerate(dice)]
+    again = seen([dice[at]], photo + " again", lying=len(dice) - 1)
     return {
         "sure": [seen(dice, photo)],
         "hard to read": [seen(misread, photo, [{"die": at}])],
-        "cocked": [seen(misread, photo, [{"die": at, "cocked": True}]), seen([dice[at]], photo + " again")],
+        "cocked": [seen(misread, photo, [{"die": at, "cocked": True}]), again],
         "stalled": [seen(dice, photo, [{"die": n, "about": "throw"} for n in range(len(dice))])],
         "moved": [seen(dice, photo, kind="moved")],
         "unread": [seen([], photo, [{}])],
+        "unread and thrown again": [seen([], photo, [{}]), seen(dice, photo + " again")],
         "ghost": [seen([*dice, misread[at].but(rgb=WHITE)], photo, [{"die": len(dice)}])],
     }[fate]
 
 
-def answer_all(evening, truth):
-    while question := evening.view()["question"]:
-        fate, dice = truth[question["photo"].removesuffix(" again")]
-        if "thrown_again" in [each["option"] for each in question["options"]] and fate == "cocked":
-            evening.do("answer", option="thrown_again")
+class Gm:
+    """Knows the true faces, and gives them in any way that the page offers."""
+
+    def __init__(self, evening, rng):
+        self.evening, self.rng = evening, rng
+        self.truth = {}  # by photo: the throw's fate, its dice, and their request
+        self.given = set()
+
+    def answer_all(self):
+        while question := self.evening.view()["question"]:
+            photo = question["photo"].removesuffix(" again")
+            fate, dice, request = self.truth[photo]
+            way, options = self.rng.choice(WAYS), [each["option"] for each in question["options"]]
+            if photo in self.given:
+                self.evening.do("answer", option="dismiss")
+            elif question["reason"] == "twice":
+                self.evening.do("answer", option="apart")
+            elif way == "answer" and "thrown_again" in options and fate in THROWN_AGAIN:
+                self.evening.do("answer", option="thrown_again")
+            elif not (way in ("type", "photo") and self.give_all(way, photo, request)):
+                faces = [{"face": die.face, "sides": die.sides} for die in dice]
+                self.evening.do("answer", faces=faces, damage_die=odd_die(dice))
+                self.given.add(photo)
+
+    def give_all(self, way, first, request):
+        """Every handful that has been thrown for the request, if that completes it."""
+        photos = [at for at, (*_, name) in self.truth.items() if name == request and int(at) >= int(first)]
+        dice, roll = [die for at in photos for die in self.truth[at][1]], self.evening.state.roll
+        if roll is None or roll.dice_request(request).wanted != len(dice):
+            return False
+        if way == "photo":
+            self.evening.apply(seen(dice, "the GM's", kind="asked"))
+            if (self.evening.view()["question"] or {}).get("photo") == "the GM's":
+                self.evening.do("answer", damage_die=odd_die(dice))
         else:
-            faces = [{"face": die.face, "sides": die.sides} for die in dice]
-            evening.do("answer", faces=faces, damage_die=odd_die(dice))
+            typed = [{"face": die.face, "sides": die.sides} for die in dice]
+            self.evening.do("throw", dice=typed, damage_die=odd_die(dice))
+        self.given.update(photos)
+        return True
 
 
 def outcome(evening):
@@ -97,16 +151,20 @@ def outcome(evening):
 
 
 def played(call, seed):
-    rng, true, evening, truth = random.Random(seed), called(*call), called(*call), {}
-    for number, (dice, is_whole) in enumerate(true_throws(true, rng)):
+    rng, true, evening = random.Random(seed), called(*call), called(*call)
+    gm = Gm(evening, rng)
+    for number, (dice, request, is_whole) in enumerate(true_throws(true, rng)):
         # In a handful, a ghost stands for a die that is yet to come, and this GM wouldn't know which.
-        truth[str(number)] = (fate := rng.choice(FATES if is_whole else FATES[:-1])), dice
+        fates = FATES if is_whole else FATES[:-1]
+        if "default" in call[2] and not number:  # with no call open, dice that weren't seen thrown are none
+            fates = [fate for fate in FATES if not fate.startswith(("moved", "unread"))]
+        gm.truth[str(number)] = (fate := rng.choice(fates)), dice, request
         for each in as_the_camera_has_it(dice, fate, str(number), rng):
             evening.apply(each)
         if rng.random() < 0.3:
-            answer_all(evening, truth)
-    answer_all(evening, truth)
-    return outcome(evening), outcome(true), truth
+            gm.answer_all()
+    gm.answer_all()
+    return outcome(evening), outcome(true), gm.truth
 
 
 @pytest.mark.parametrize("call", CALLS, ids=lambda call: call[1])

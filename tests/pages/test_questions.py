@@ -34,6 +34,19 @@ def test_a_die_that_may_be_the_explosion_waits_for_one_tap(gm, tray):
     assert len(tray.rolls) == 1
 
 
+def test_dice_that_the_gm_has_typed_in_are_not_the_opponents_as_well(gm, tray):
+    tray.call("opposed", opponent={})
+    tray.see(3, 4, 5, kind="moved")
+    tray.see(1, 2, 6)
+    gm.shows("It was thrown again")
+    gm.type_dice(6, 2, 1)
+    gm.shows("Have you just counted this throw?")
+    assert inspect(gm, "twice") == []
+    gm.tap("Yes, the same dice")
+    tray.see(2, 2, 3)
+    gm.shows("Actor: 6 + 2 + 1", "Opponent: 2 + 2 + 3")
+
+
 def test_the_opponent_may_throw_before_the_answer(gm, tray):
     tray.call("opposed", opponent={})
     tray.see(3, 4, 5, kind="moved")

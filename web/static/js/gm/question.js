@@ -16,7 +16,7 @@ import { markedPhoto } from "./photo.js";
 
 const HINTS = { damage_die: "Tap the damage die.", too_many: "Tap a die to count it or leave it out." };
 // Questions that aren't about which dice lie there.
-const COMPLETE = ["damage_die", "dependent", "joined"];
+const COMPLETE = ["damage_die", "dependent", "joined", "twice"];
 // Answers that count none of the dice as they are shown.
 const OUTRIGHT = ["dismiss", "thrown_again"];
 
@@ -68,7 +68,7 @@ function actions(question) {
   const kept = draft.dice.filter(Boolean);
   const count = `Count ${kept.length > 6 ? `${kept.length} dice` : kept.map(faceName).join(" ")}`;
   // With no guess to accept, there is something to count once the GM has named a die.
-  const unguessed = question.options.every(({ option }) => option === "dismiss");
+  const unguessed = question.options.every(({ option }) => OUTRIGHT.includes(option));
   // Once the dice have been changed, an option that names a face no longer says what would count.
   const namesFaces = isChanged(question) && isEither(question);
   const offered = namesFaces ? question.options.filter(({ option }) => OUTRIGHT.includes(option)) : question.options;

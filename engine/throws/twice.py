@@ -1,0 +1,37 @@
+"""The GM may give the dice as they lie by now, and so give some whose own throw is still held."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from engine.core.dice import Die
+from engine.core.kinds import Sides
+from engine.core.requests import Request, options
+from engine.state.pending_step import PendingStep
+from engine.state.state import Question, Seen
+from engine.throws.fit import ask
+
+
+def note_given(step: PendingStep, given: Sequence[Die], instead_of: Question | None) -> None:
+    """Mark the held throws that show these faces, or some of those that the tray hadn't read for sure."""
+    sure = _faces(instead_of.sure_dice if instead_of else ())
+
+    def is_among_them(seen: Seen) -> bool:
+        faces = _faces(seen.dice)
+        return bool(faces) and (faces == _faces(given) or faces <= _faces(given) - sure)
+
+    step.update(held=tuple(it.but(twice=True) if is_among_them(it) else it for it in step.state.held))
+
+
+def question(seen: Seen, request: Request) -> Question:
+    prompt = "Have you just counted this throw?"
+    labels = {"dismiss": "Yes, the same dice", "apart": "No, another throw"}
+    return ask("twice", prompt, seen, request).but(options=options(labels))
+
+
+def take_as_another_throw(step: PendingStep, asked: Question) -> None:
+    seen = Seen(dice=asked.dice, damage_die=asked.damage_die, doubts=asked.doubts, photo=asked.photo)
+    step.update(held=(seen, *step.state.held))
+
+
+def _faces(dice: Iterable[Die]) -> Counter[tuple[Sides, int]]:
+    return Counter((die.sides, die.face) for die in dice)
