@@ -115,6 +115,7 @@ class Loose(Model):
     throw: Throw
     roll: int | None = None
     at: Instant = Instant()
+    confirmed: bool = True  # if not, it is never offered, and keeps later dice from taking its place
 
 
 class Aside(Model):

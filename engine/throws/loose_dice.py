@@ -23,7 +23,7 @@ def just_thrown(state: State) -> Loose | None:
         count = len(loose.throw.dice)
         request = meant_for(loose.throw.dice, roll)
         if request.completed_by(loose.throw.dice) and (request.count or count > 1):
-            return loose
+            return loose if loose.confirmed else None
         if count > 1:
             break  # only single dice, such as explosions, can have come between
     return None

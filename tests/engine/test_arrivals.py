@@ -142,6 +142,16 @@ def test_a_straggler_follows_dice_that_were_thrown_before_their_call():
     assert evening.do("answer", option="join").working == ("To hit, on 3 or more: 3 of 3",)
 
 
+def test_an_explosion_that_was_never_confirmed_is_not_skipped_in_what_is_offered():
+    evening = Evening()
+    evening.see(5, 4, (6, RED))
+    evening.see((6, RED), doubt=[0], lying=2)
+    evening.see((2, RED), lying=2)
+    evening.call("attack", target=9)
+    assert evening.do("use_thrown").waiting_for.again
+    assert evening.view()["just_thrown"] is None
+
+
 def test_dice_that_were_no_stragglers_count_for_what_the_roll_wants_next():
     evening = after_6_3("dice", "volley", hit=3, wound=4)
     evening.see(5, 1, lying=2)
