@@ -6,7 +6,7 @@ from engine.state.pending_step import PendingStep
 from engine.state.roll import Roll
 from engine.state.state import Question, Seen
 from engine.throws import rethrows, stragglers, twice
-from engine.throws.fit import fit, unread, without_kept
+from engine.throws.fit import fit, unread
 from engine.throws.next_dice import may_come_next
 from engine.throws.questions import about_dice, count, drop_question, leave_unconfirmed
 
@@ -36,8 +36,8 @@ def see(step: PendingStep, seen: Seen) -> None:
         _see_during(step, question, seen)
     elif roll and roll.requests[0].kind == "choice":
         _see_before_choice(step, seen)
-    elif roll and seen.twice:
-        step.update(question=twice.question(seen, roll.requests[0]))
+    elif seen.twice or (seen.kind == "asked" and twice.repeats_the_last_throw(step, seen)):
+        step.update(question=twice.question(seen, roll.waiting_for if roll else None))
         step.alert()
     else:
         _see_fresh(step, roll, seen)
@@ -65,11 +65,13 @@ def _see_nothing(step: PendingStep, seen: Seen) -> None:
 
 
 def _see_fresh(step: PendingStep, roll: Roll | None, seen: Seen) -> None:
-    if roll and seen.kind == "asked" and roll.requests[0].kept:
-        seen = without_kept(seen, roll.requests[0], step.alike)
-    if roll and seen.kind == "asked" and len(seen.dice) == roll.requests[0].count:
-        # Everything in the tray was read, the dice already counted too.
-        roll = step.advance(roll.without_throws(roll.requests[0].name))
+    if roll and seen.kind == "asked":  # everything in the tray was read, the dice already counted too
+        request = roll.requests[0]
+        seen = twice.without_lying(seen, request.kept or (), request, step.alike)
+        if len(seen.dice) == request.count:
+            roll = step.advance(roll.without_throws(request.name))
+        elif request.have:
+            seen = twice.without_lying(seen, roll.hand(request.name).dice, request, step.alike)
     fitted = stragglers.question(step, seen) or fit(seen, roll, step.alike)
     if isinstance(fitted, Question):
         step.update(question=fitted)
@@ -107,7 +109,8 @@ def _see_during(step: PendingStep, question: Question, seen: Seen) -> None:
     answer = rethrows.answering(question, seen, roll, step.alike)
     if seen.kind == "asked" and question.reason != "damage_die":
         twice.note_given(step, seen.dice, question)
-        _see_instead(step, seen)
+        step.update(question=None)
+        _see_fresh(step, roll, seen)
     elif not (answer or seen.kind == "moved") or may_come_next(step, roll, question, seen):
         _hold(step, seen)
     elif answer:
@@ -186,13 +189,17 @@ def _follow_request(step: PendingStep, before: Roll | None) -> None:
         step.update(question=stragglers.apart(question).but(request=first.name))
     else:
         drop_question(step)
+        if question.request and question.dice:
+            faces = words.thrown([die.face for die in question.dice])
+            step.warning = f"Not counted: {faces}, which was still in question."
 
 
 def _release_held(step: PendingStep, roll: Roll) -> bool:
     """Let go of the held throws that mustn't outlive their roll. False if there are none."""
     held = step.state.held
     if (step.find(roll.id) or roll).status != "done":
-        step.warning = f"Not counted: {words.counted(len(held), 'throw')} made for {roll.title}."
+        lost = f"Not counted: {words.counted(len(held), 'throw')} made for {roll.title}."
+        step.warning = f"{step.warning} {lost}" if step.warning else lost
         step.update(held=())
         return True
     step.update(held=tuple(seen for seen in held if not (seen.secret or seen.twice)))

@@ -165,20 +165,3 @@ def ask(
 
 def same_colour(one: Die, other: Die, alike: Alike) -> bool:
     return one.rgb is None or other.rgb is None or alike(one.rgb, other.rgb)
-
-
-def without_kept(seen: Seen, request: Request, alike: Alike) -> Seen:
-    """A reading of the whole tray, less the dice that were to stay there, if they all have."""
-    left = list(range(len(seen.dice)))
-    for die in request.kept or ():
-        same = [at for at in left if (seen.dice[at].sides, seen.dice[at].face) == (die.sides, die.face)]
-        found = next((at for at in same if same_colour(die, seen.dice[at], alike)), None)
-        if found is None or len(left) == 1:
-            return seen
-        left.remove(found)
-    if len(seen.dice) == request.wanted:  # they may have been taken out, and new ones show the same
-        why = "a die that was to stay in the tray showed the same"
-        kept = (SeenDoubt(die=at, why=why, about="new") for at in range(len(seen.dice)) if at not in left)
-        return seen.but(doubts=(*kept, *seen.doubts))
-    doubts = [it.but(die=left.index(it.die) if it.die in left else None) for it in seen.doubts]
-    return seen.but(dice=tuple(seen.dice[at] for at in left), damage_die=None, doubts=tuple(doubts))

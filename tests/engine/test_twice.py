@@ -84,3 +84,38 @@ def test_a_photo_of_just_the_wanted_dice_asks_about_one_that_may_have_stayed():
     evening.see(3, 4, kind="asked")
     assert evening.view()["question"]["prompt"].startswith("Was the 4 just thrown?")
     assert evening.do("answer").total == 23
+
+
+@pytest.mark.parametrize("kind", ["opposed", "check"])
+def test_reading_the_tray_again_asks_before_the_same_dice_count_again(kind):
+    evening = Evening()
+    evening.call(kind, **{"opponent": {}} if kind == "opposed" else {})
+    evening.see(2, 3, 4)
+    assert evening.see(4, 3, 2, kind="asked") is None
+    evening.do("answer")
+    assert [faces(roll) for roll in evening.rolls.values()] == [[(2, 3, 4)]]
+    evening.see(4, 3, 2, kind="asked")
+    assert faces(evening.do("answer", option="apart"))[-1] == (4, 3, 2)
+
+
+def test_a_handful_that_still_lies_there_is_not_added_again():
+    evening = Evening("sixes")
+    evening.call("check", pool=10, target=30)
+    evening.see(2, 3, 4)
+    assert faces(evening.see(2, 6, 3, 6, 4, kind="asked")) == [(2, 3, 4), (6, 6)]
+
+
+def test_it_is_a_question_if_those_dice_would_fill_the_pool():
+    evening = Evening("sixes")
+    evening.call("check", pool=7, target=30)
+    evening.see(2, 3)
+    assert evening.see(2, 6, 3, 6, 4, kind="asked") is None
+    assert evening.view()["question"]["doubtful"] == [0, 2]
+
+
+def test_dice_in_question_do_not_go_without_a_word():
+    evening = Evening()
+    evening.call("check")
+    evening.see(2, 3, 4, doubt=[0])
+    evening.do("put_aside")
+    assert evening.view()["warning"] == "Not counted: 2 3 4, which was still in question."
