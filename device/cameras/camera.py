@@ -17,6 +17,7 @@ class Frame:
 
     picture: Picture
     t: float
+    can_wait: bool = False  # that clock stands still until the next frame is asked for
 
 
 class CameraFault(OSError):

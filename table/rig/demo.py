@@ -62,7 +62,7 @@ class DemoTray:
         self._due = time.monotonic() + 1 / self._play.fps
         with self._lock:
             self.picture, t = self._play.frame()
-        return Frame(self.picture, t)
+        return Frame(self.picture, t, can_wait=True)
 
     def refocus(self) -> None:
         """It is always in focus."""

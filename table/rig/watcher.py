@@ -75,11 +75,14 @@ class Watcher:
     def stop(self) -> None:
         with self._changed:
             self._stopping = True
-            self._changed.notify()
+            self._changed.notify_all()
         if self._thread.is_alive():
             self._thread.join(timeout=1)
 
     def see(self, frame: Frame) -> None:
+        if frame.can_wait and self._thread.is_alive():
+            with self._changed:
+                self._changed.wait_for(lambda: len(self._queue) < MOST_FRAMES // 2 or self._stopping)
         glimpse, before = Glimpse.of(frame.picture, frame.t, self._expected()), self._latest
         if self._queue and before:
             glimpse = replace(glimpse, calm=not glimpse.differs_from(before.thumb))
@@ -126,6 +129,7 @@ class Watcher:
     def _next(self) -> Job | None:
         with self._changed:
             item = self._queue.popleft() if self._queue else None
+            self._changed.notify_all()
         return partial(self._tracker.follow, item) if isinstance(item, Glimpse) else item
 
     def _put(self, item: Glimpse | Job) -> None:
@@ -133,7 +137,7 @@ class Watcher:
             self._queue.append(item)
             if len(self._queue) > MOST_PICTURES:
                 self._make_room()
-            self._changed.notify()
+            self._changed.notify_all()
 
     def _make_room(self) -> None:
         """Thin a backlog evenly, so that every moment of it keeps a picture and a thumbnail near by."""

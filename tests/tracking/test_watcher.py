@@ -1,5 +1,6 @@
 import threading
 import tracemalloc
+from dataclasses import replace
 
 import numpy as np
 
@@ -42,6 +43,27 @@ def test_throws_made_and_swept_up_during_a_slow_reading_are_all_counted():
     assert reported.acquire(timeout=60)
     filming.watcher.stop()
     assert filming.seen == [("thrown", [2, 5]), ("thrown", [3, 4])]
+
+
+def test_frames_that_can_wait_are_not_lost_however_long_a_reading_takes():
+    reader, go_on, reported = Reader(), threading.Event(), threading.Event()
+    filming = Filming(
+        15, on_throw=lambda throw: reported.set(), read=lambda *args: go_on.wait(60) and reader.read(*args)
+    )
+    filming.play.wait(0.4)
+    filming.play.throw(filming.dice(2, 5))
+    filming.play.wait(0.5)
+    frames = [Frame(picture, t, can_wait=True) for picture, t in filming.play.frames()]
+    frames += [replace(frames[-1 - n % 2], t=frames[-1].t + n / 15) for n in range(1, 1000)]
+    camera = threading.Thread(target=lambda: [*map(filming.watcher.see, frames)])
+    filming.watcher.start()
+    camera.start()
+    camera.join(2)
+    go_on.set()
+    assert reported.wait(60)
+    filming.watcher.stop()
+    camera.join()
+    assert (filming.seen, filming.throws[0].reading.doubts) == ([("thrown", [2, 5])], ())
 
 
 def test_a_backlog_takes_bounded_memory():
