@@ -65,13 +65,11 @@ def _see_nothing(step: PendingStep, seen: Seen) -> None:
 
 
 def _see_fresh(step: PendingStep, roll: Roll | None, seen: Seen) -> None:
-    if roll and seen.kind == "asked":  # everything in the tray was read, the dice already counted too
-        request = roll.requests[0]
-        seen = twice.without_lying(seen, request.kept or (), request, step.alike)
-        if len(seen.dice) == request.count:
-            roll = step.advance(roll.without_throws(request.name))
-        elif request.have:
-            seen = twice.without_lying(seen, roll.hand(request.name).dice, request, step.alike)
+    if roll and seen.kind == "asked":
+        seen = twice.without_counted(seen, roll, step.alike)
+    if roll and seen.kind == "asked" and len(seen.dice) == roll.requests[0].count:
+        # Everything in the tray was read, the dice already counted too.
+        roll = step.advance(roll.without_throws(roll.requests[0].name))
     fitted = stragglers.question(step, seen) or fit(seen, roll, step.alike)
     if isinstance(fitted, Question):
         step.update(question=fitted)

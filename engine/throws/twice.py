@@ -7,6 +7,7 @@ from engine.core.dice import Die
 from engine.core.kinds import Sides
 from engine.core.requests import Request, options
 from engine.state.pending_step import Alike, PendingStep
+from engine.state.roll import Roll
 from engine.state.state import Question, Seen, SeenDoubt
 from engine.throws.fit import ask, same_colour
 
@@ -25,8 +26,7 @@ def note_given(step: PendingStep, given: Sequence[Die], instead_of: Question | N
 def repeats_the_last_throw(step: PendingStep, seen: Seen) -> bool:
     """That of the open roll, or with none open, of the roll on the stage."""
     roll = step.state.roll or step.find(step.state.staged or 0)
-    thrown = [it for it in roll.throws if it.source != "tray"] if roll and roll.status != "cancelled" else []
-    return any(_faces(last.dice) == _faces(seen.dice) for last in thrown[-1:])
+    return bool(roll and roll.status != "cancelled" and _faces(_last_dice(roll)) == _faces(seen.dice))
 
 
 def question(seen: Seen, request: Request | None) -> Question:
@@ -40,23 +40,33 @@ def take_as_another_throw(step: PendingStep, asked: Question) -> None:
     step.update(held=(seen, *step.state.held))
 
 
-def without_lying(seen: Seen, counted: Sequence[Die], request: Request, alike: Alike) -> Seen:
-    """A reading of the whole tray, less those counted dice, if they all still lie there."""
-    left = list(range(len(seen.dice)))
-    for die in counted:
-        same = [at for at in left if (seen.dice[at].sides, seen.dice[at].face) == (die.sides, die.face)]
-        found = next((at for at in same if same_colour(die, seen.dice[at], alike)), None)
-        if found is None or len(left) == 1:
-            return seen
-        left.remove(found)
-    if (
-        counted and len(seen.dice) == request.wanted
-    ):  # they may have been taken out, and new ones show the same
-        why = "a die that has been counted showed the same"
-        doubted = (SeenDoubt(die=at, why=why, about="new") for at in range(len(seen.dice)) if at not in left)
-        return seen.but(doubts=(*doubted, *seen.doubts))
-    doubts = [it.but(die=left.index(it.die) if it.die in left else None) for it in seen.doubts]
-    return seen.but(dice=tuple(seen.dice[at] for at in left), damage_die=None, doubts=tuple(doubts))
+def without_counted(seen: Seen, roll: Roll, alike: Alike) -> Seen:
+    """A reading of the whole tray, less the dice that the roll has counted, if they all still lie there."""
+    request = roll.requests[0]
+    so_far = () if len(seen.dice) == request.count else roll.hand(request.name).dice
+    old = _found(seen, (*(request.kept or ()), *so_far), alike) or _found(seen, request.kept or (), alike)
+    if old and len(seen.dice) != request.wanted:
+        left = [at for at in range(len(seen.dice)) if at not in old]
+        doubts = [it.but(die=left.index(it.die) if it.die in left else None) for it in seen.doubts]
+        return seen.but(dice=tuple(seen.dice[at] for at in left), damage_die=None, doubts=tuple(doubts))
+    if not (old or request.again) and len(seen.dice) not in (request.wanted, request.count):
+        old = _found(seen, _last_dice(roll), alike)
+    # Those may have been taken out, and new dice show the same.
+    why = "a die that has been counted showed the same"
+    return seen.but(doubts=(*(SeenDoubt(die=at, why=why, about="new") for at in old), *seen.doubts))
+
+
+def _found(seen: Seen, dice: Sequence[Die], alike: Alike) -> list[int]:
+    """Where those dice are in the reading, if it has every one of them and more."""
+    found: list[int] = []
+    for die in dice:
+        same = (at for at, it in enumerate(seen.dice) if (it.sides, it.face) == (die.sides, die.face))
+        found += [at for at in same if at not in found and same_colour(die, seen.dice[at], alike)][:1]
+    return sorted(found) if len(found) == len(dice) < len(seen.dice) else []
+
+
+def _last_dice(roll: Roll) -> tuple[Die, ...]:
+    return next((throw.dice for throw in reversed(roll.throws) if throw.source != "tray"), ())
 
 
 def _faces(dice: Iterable[Die]) -> Counter[tuple[Sides, int]]:

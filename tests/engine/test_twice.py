@@ -113,6 +113,14 @@ def test_it_is_a_question_if_those_dice_would_fill_the_pool():
     assert evening.view()["question"]["doubtful"] == [0, 2]
 
 
+def test_the_last_throwers_dice_are_left_out_of_the_guess_for_the_next():
+    evening = Evening()
+    evening.call("opposed", opponent={})
+    evening.see(2, 3, 4)
+    evening.see(2, 6, 3, 6, 4, 1, kind="asked")
+    assert faces(evening.do("answer")) == [(2, 3, 4), (6, 6, 1)]
+
+
 def test_dice_in_question_do_not_go_without_a_word():
     evening = Evening()
     evening.call("check")

@@ -1,6 +1,6 @@
 """Things like dice that have come, and that the reader didn't find."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -25,7 +25,7 @@ _ITS_SIDE = 0.9  # and so near, a face may be another of the same die
 class Unread:
     suspects: list[Story]
     strays: list[Story]  # those that arrived like a die, and that the reader didn't even half see
-    may_be_more: bool  # something else is too faint or too restless to be a suspect
+    may_be_more: Callable[[], bool]  # whether something else is too faint or too restless to be a suspect
 
 
 def unread_things(
@@ -42,7 +42,7 @@ def unread_things(
     corners = [thing(*each) for each in corners_in(past, free, thrown)]
     come = (each for each in (*faint, *(c for c in corners if c.keeps_still), *strays) if each.came)
     suspects = [each for each in come if each.mark.clearance(sight.hand * sight.solid, sight) > 0.5]
-    return Unread(suspects, strays, bool(corners or (thrown and _something_more(past, free, thrown))))
+    return Unread(suspects, strays, lambda: bool(corners or (thrown and _something_more(past, free, thrown))))
 
 
 def _unexplained(past: Hindsight, earlier: list[Mark]) -> Mask:

@@ -61,9 +61,9 @@ def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outl
 
     unseen = [each for each in account.gone if each.unseen]
     others = [doubt for doubt in reading.doubts if doubt.die is None and doubt.reason != "maybe_a_die"]
-    if kind == "thrown" and len(new) != sight.expected.count:
+    if more := kind == "thrown" and len(new) != sight.expected.count:
         others += [Doubt("swept", x, y, None) for x, y, _ in snatched(past, new)]
-    more = kind == "thrown" and things.may_be_more
+        more = things.may_be_more()
     focus = (soft := softness(past)), soft > SOFT and is_in_focus(past, reading.dice)
     return Survey(sight, kind, seen(present), seen(unseen), seen(outside), seen(unread), others, *focus, more)
 
