@@ -162,6 +162,8 @@ class PendingStep:
         old = self.find(roll.id)
         roll = with_known_sheets(roll, self.state.known.get(roll.call.system)) if froze else roll
         self.state, roll = settled(self.state.introducing(roll) if froze else self.state, old, roll)
+        if any(throw.source != "tray" for throw in roll.throws[len(old.throws) if old else 0 :]):
+            self.update(last_thrown=roll.id)
         self.file(old, roll, froze=froze)
         self.announce(old, roll)
         return roll

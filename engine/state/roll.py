@@ -64,6 +64,11 @@ class Roll(Result):
         return self.requests[0] if self.requests else None
 
     @property
+    def hides_dice(self) -> bool:
+        """Whether dice that come now may be the GM's secret."""
+        return self.call.secret or any(request.private for request in self.requests)
+
+    @property
     def picked(self) -> list[str]:
         """Every name in its picks."""
         return [who for pick in self.picks.values() for who in (pick.who, *(pick.shares or ())) if who]

@@ -59,6 +59,7 @@ class Seen(Command):
     outside: int = 0
     lying: int = 0  # dice that lay in the tray before, and still do
     secret: bool = False  # held while the GM was throwing in secret
+    sent: bool = False  # "asked" of a picture, which may show other dice than the tray does
     twice: bool = False  # held while the GM gave dice that may be these very ones
     timing: Timing = "in_time"
     photo: str | None = None
@@ -84,6 +85,7 @@ class Question(Model):
     doubts: tuple[SeenDoubt, ...] = ()
     options: tuple[Option, ...]
     photo: str | None = None
+    of_all_that_lay: bool = False  # and not only of dice that were seen to come
     request: str | None = None
     roll: int | None = None  # the finished roll that it is about
     differences: tuple[str, ...] = ()
@@ -156,6 +158,7 @@ class State(Model):
     damage_colours: dict[str, Rgb] = Field(default_factory=dict)  # by character
     last_call: AnyCall | None = None
     last_roll: int | None = None  # the one that the last call opened
+    last_thrown: int | None = None  # the last roll that real dice were counted for
     called_from_a_seat: int | None = None  # the last roll that a player called for
     staged: int | None = None  # the roll that was last acted on
     staged_for_players: int | None = None

@@ -48,9 +48,10 @@ def own_question(state: State, seat: Seat) -> Question | None:
     So could dice that may not have been thrown at all, but have lain there since a secret roll.
     """
     question, roll = about_dice(state), state.roll
-    if question is None or roll is None or any(request.private for request in roll.requests):
+    if question is None or roll is None or roll.hides_dice:
         return None
-    if question.reason in ("moved", "twice") or any(doubt.about != "face" for doubt in question.doubts):
+    may_have_lain = question.of_all_that_lay or any(doubt.about != "face" for doubt in question.doubts)
+    if may_have_lain or question.reason in ("moved", "twice"):
         return None
     return question if question.request in [it.marks or it.name for it in own_requests(roll, seat)] else None
 

@@ -7,6 +7,7 @@ from engine.state.roll import Roll
 from engine.state.state import Question, Seen
 from engine.throws import rethrows, stragglers, twice
 from engine.throws.fit import fit, unread
+from engine.throws.loose_dice import use_thrown
 from engine.throws.next_dice import may_come_next
 from engine.throws.questions import about_dice, count, drop_question, leave_unconfirmed
 
@@ -36,7 +37,9 @@ def see(step: PendingStep, seen: Seen) -> None:
         _see_during(step, question, seen)
     elif roll and roll.requests[0].kind == "choice":
         _see_before_choice(step, seen)
-    elif seen.twice or (seen.kind == "asked" and twice.repeats_the_last_throw(step, seen)):
+    elif twice.is_on_offer(step, seen):
+        use_thrown(step)
+    elif seen.twice or twice.repeats_the_last_throw(step, seen):
         step.update(question=twice.question(seen, roll.waiting_for if roll else None))
         step.alert()
     else:
@@ -65,8 +68,8 @@ def _see_nothing(step: PendingStep, seen: Seen) -> None:
 
 
 def _see_fresh(step: PendingStep, roll: Roll | None, seen: Seen) -> None:
-    if roll and seen.kind == "asked":
-        seen = twice.without_counted(seen, roll, step.alike)
+    if seen.kind == "asked":
+        seen = twice.without_counted(step, seen, roll)
     if roll and seen.kind == "asked" and len(seen.dice) == roll.requests[0].count:
         # Everything in the tray was read, the dice already counted too.
         roll = step.advance(roll.without_throws(roll.requests[0].name))
@@ -151,9 +154,7 @@ def _hold(step: PendingStep, seen: Seen) -> None:
     if len(step.state.held) >= MAX_HELD:
         _refuse(step, seen, f"as {MAX_HELD} throws are already waiting for an answer")
         return
-    roll = step.waiting()
-    secret = roll.call.secret or any(request.private for request in roll.requests)
-    step.update(held=(*step.state.held, seen.but(secret=secret)))
+    step.update(held=(*step.state.held, seen.but(secret=step.waiting().hides_dice)))
     step.alert()
 
 

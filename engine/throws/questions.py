@@ -116,7 +116,8 @@ def leave_unconfirmed(step: PendingStep, throw: Throw) -> None:
     state, signal = step.state, step.signal
     step.cancel(step.free_roll(throw, step.earlier_id, secret=True), "Never confirmed")
     loose = (*state.loose, Loose(throw=throw, at=step.now, confirmed=False))[-MAX_LOOSE:]
-    step.update(loose=loose, staged=state.staged, staged_for_players=state.staged_for_players)
+    step.update(loose=loose, last_thrown=state.last_thrown)
+    step.update(staged=state.staged, staged_for_players=state.staged_for_players)
     step.signal, step.earlier_id = signal, None
 
 

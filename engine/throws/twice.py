@@ -10,6 +10,7 @@ from engine.state.pending_step import Alike, PendingStep
 from engine.state.roll import Roll
 from engine.state.state import Question, Seen, SeenDoubt
 from engine.throws.fit import ask, same_colour
+from engine.throws.loose_dice import just_thrown
 
 
 def note_given(step: PendingStep, given: Sequence[Die], instead_of: Question | None) -> None:
@@ -24,9 +25,13 @@ def note_given(step: PendingStep, given: Sequence[Die], instead_of: Question | N
 
 
 def repeats_the_last_throw(step: PendingStep, seen: Seen) -> bool:
-    """That of the open roll, or with none open, of the roll on the stage."""
-    roll = step.state.roll or step.find(step.state.staged or 0)
-    return bool(roll and roll.status != "cancelled" and _faces(_last_dice(roll)) == _faces(seen.dice))
+    return seen.kind == "asked" and _faces(_last_dice(step, seen)) == _faces(seen.dice)
+
+
+def is_on_offer(step: PendingStep, seen: Seen) -> bool:
+    """Whether these are the dice of a free roll that was thrown just before the call."""
+    loose = just_thrown(step.state) if seen.kind == "asked" and not (seen.sent or seen.doubts) else None
+    return bool(loose and loose.roll and _faces(loose.throw.dice) == _faces(seen.dice))
 
 
 def question(seen: Seen, request: Request | None) -> Question:
@@ -40,18 +45,27 @@ def take_as_another_throw(step: PendingStep, asked: Question) -> None:
     step.update(held=(seen, *step.state.held))
 
 
-def without_counted(seen: Seen, roll: Roll, alike: Alike) -> Seen:
+def without_counted(step: PendingStep, seen: Seen, roll: Roll | None) -> Seen:
     """A reading of the whole tray, less the dice that the roll has counted, if they all still lie there."""
-    request = roll.requests[0]
-    so_far = () if len(seen.dice) == request.count else roll.hand(request.name).dice
-    old = _found(seen, (*(request.kept or ()), *so_far), alike) or _found(seen, request.kept or (), alike)
-    if old and len(seen.dice) != request.wanted:
-        left = [at for at in range(len(seen.dice)) if at not in old]
-        doubts = [it.but(die=left.index(it.die) if it.die in left else None) for it in seen.doubts]
-        return seen.but(dice=tuple(seen.dice[at] for at in left), damage_die=None, doubts=tuple(doubts))
-    if not (old or request.again) and len(seen.dice) not in (request.wanted, request.count):
-        old = _found(seen, _last_dice(roll), alike)
-    # Those may have been taken out, and new dice show the same.
+    request = roll.requests[0] if roll else None
+    if roll and request:
+        kept = request.kept or ()
+        so_far = () if len(seen.dice) == request.count else roll.hand(request.name).dice
+        if old := _found(seen, (*kept, *so_far), step.alike) or _found(seen, kept, step.alike):
+            return _doubting(seen, old) if len(seen.dice) == request.wanted else _without(seen, old)
+        if request.again or ((request.have or seen.sent) and len(seen.dice) == request.count):
+            return seen
+    return _doubting(seen, _found(seen, _last_dice(step, seen), step.alike))
+
+
+def _without(seen: Seen, old: Sequence[int]) -> Seen:
+    left = [at for at in range(len(seen.dice)) if at not in old]
+    doubts = [it.but(die=left.index(it.die) if it.die in left else None) for it in seen.doubts]
+    return seen.but(dice=tuple(seen.dice[at] for at in left), damage_die=None, doubts=tuple(doubts))
+
+
+def _doubting(seen: Seen, old: Sequence[int]) -> Seen:
+    """The counted dice may have been taken out, and new ones show the same."""
     why = "a die that has been counted showed the same"
     return seen.but(doubts=(*(SeenDoubt(die=at, why=why, about="new") for at in old), *seen.doubts))
 
@@ -65,8 +79,11 @@ def _found(seen: Seen, dice: Sequence[Die], alike: Alike) -> list[int]:
     return sorted(found) if len(found) == len(dice) < len(seen.dice) else []
 
 
-def _last_dice(roll: Roll) -> tuple[Die, ...]:
-    return next((throw.dice for throw in reversed(roll.throws) if throw.source != "tray"), ())
+def _last_dice(step: PendingStep, seen: Seen) -> tuple[Die, ...]:
+    """Those that may still lie there. Whoever plays by pictures takes a new one for each roll."""
+    roll = step.state.roll if seen.sent else step.find(step.state.last_thrown or 0)
+    throws = roll.throws if roll and roll.status != "cancelled" else ()
+    return next((throw.dice for throw in reversed(throws) if throw.source != "tray"), ())
 
 
 def _faces(dice: Iterable[Die]) -> Counter[tuple[Sides, int]]:

@@ -209,7 +209,7 @@ class Table:
     def count(self, landing: Landing, sender: Sender = TABLET) -> Reply:
         """Take the dice of a picture that somebody has sent, and who is there to hear a refusal."""
         try:
-            return self._turns.first_reply(sender) or self._count(landing, sender)
+            return self._turns.first_reply(sender) or self._count(landing, sender, sent=True)
         except steps.Ignored:
             raise NotNow("There is nothing in that picture to count.") from None
 
@@ -242,7 +242,7 @@ class Table:
                     lambda stamp, _: steps.import_campaign(self._store, stamp, campaign, file),
                 )
 
-    def _count(self, landing: Landing, sender: Sender) -> Reply:
+    def _count(self, landing: Landing, sender: Sender, *, sent: bool = False) -> Reply:
         photo, played, saved = self._photographer.take(landing.picture), False, False
 
         def play(stamp: Stamp, game: State) -> Done:
@@ -251,7 +251,7 @@ class Table:
             if photo:
                 self._store.readings.add(stamp.step, photo, landing)
             timing = self._turns.expectations.timing(landing.expected.mark)
-            return self._play(stamp, game, as_seen(landing, photo, timing))
+            return self._play(stamp, game, as_seen(landing, photo, timing).but(sent=sent))
 
         try:
             reply = self._turns.take(sender, play)

@@ -135,7 +135,7 @@ class Rig:
 
     def _landed(self, landing: Landing) -> None:
         if self._presses.lets_count(landing):
-            secret = any(roll["secret"] and roll["status"] == "waiting" for roll in self._rolls())
+            secret = any(roll.hides_dice for roll in self._table.game.open)
             self._table.see(landing)
             secret |= any(roll["secret"] for roll in self._rolls()[:1])
             self.last_seen = LastSeen(landing.new_dice.dice, landing.kind == "thrown", secret)

@@ -55,7 +55,7 @@ def test_a_player_calls_throws_and_spends_their_own_luck(tray, mara, ivo):
 
 
 @pytest.mark.parametrize(
-    "how", [{"kind": "moved"}, {"doubts": [(0, "knocked")]}, {"doubts": [(0, "placed")]}]
+    "how", [{"kind": "moved"}, {"doubts": [(0, "knocked")]}, {"doubts": [(0, "placed")]}, {"kind": "asked"}]
 )
 def test_dice_that_may_only_have_lain_there_are_the_gms_to_judge(tray, mara, how):
     tray.call(CHECK, who="Ivo", secret=True)
@@ -65,6 +65,18 @@ def test_dice_that_may_only_have_lain_there_are_the_gms_to_judge(tray, mara, how
     game = mara.state()["game"]
     assert (game["question"], game["prompt"]) == (None, "The GM is checking the dice")
     mara.refused("commands", {"do": "answer"})
+
+
+def test_so_is_a_reading_of_all_that_lies_there(tray, mara):
+    tray.call(CHECK, who="Ivo", secret=True)
+    tray.see(6, 5, 6)
+    tray.see(1)
+    mara.call("check", characteristic="dexterity")
+    tray.see(6, 5, 6, 2, 3, 4, kind="asked")
+    assert (tray.state()["game"]["question"]["reason"], mara.state()["game"]["question"]) == (
+        "too_many",
+        None,
+    )
 
 
 def test_everything_else_is_the_gms(tray, mara, ivo):

@@ -127,3 +127,29 @@ def test_dice_in_question_do_not_go_without_a_word():
     evening.see(2, 3, 4, doubt=[0])
     evening.do("put_aside")
     assert evening.view()["warning"] == "Not counted: 2 3 4, which was still in question."
+
+
+def test_the_dice_of_a_secret_roll_that_still_lie_there_are_not_read_into_a_public_one():
+    evening = Evening("sixes")
+    evening.call("check", target=9, secret=True)
+    evening.see(6, 5, 6)
+    assert evening.see(6, 5, 6, 2, kind="asked") is None
+    evening.do("not_a_roll")
+    evening.call("check", target=9)
+    assert evening.see(6, 5, 6, kind="asked") is None
+    assert evening.view()["question"]["reason"] == "twice"
+
+
+def test_a_picture_for_the_next_roll_may_show_the_same_faces():
+    evening = Evening()
+    for _ in range(2):
+        evening.call("golden_rule")
+        assert evening.see(4, kind="asked", sent=True).status == "done"
+
+
+def test_dice_that_were_thrown_before_the_call_are_read_for_it_and_are_no_free_roll_too():
+    evening = Evening()
+    evening.see(2, 3, 4)
+    evening.call("check")
+    evening.see(4, 3, 2, kind="asked")
+    assert [roll.status for roll in evening.rolls.values()] == ["cancelled", "done"]

@@ -136,7 +136,7 @@ class Gm:
         if roll is None or roll.dice_request(request).wanted != len(dice):
             return False
         if way == "photo":
-            self.evening.apply(seen(dice, "the GM's", kind="asked"))
+            self.evening.apply(seen(dice, "the GM's", kind="asked", sent=True))
             if (self.evening.view()["question"] or {}).get("photo") == "the GM's":
                 self.evening.do("answer", damage_die=odd_die(dice))
         else:

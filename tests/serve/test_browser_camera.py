@@ -105,6 +105,16 @@ def test_a_throw_becomes_a_roll_and_the_phone_shows_it_unless_it_is_secret(runni
     assert camera["found"].endswith("14 frames a second.")
 
 
+def test_nor_does_it_show_the_dice_of_a_hidden_difficulty(running):
+    tray = running(BROWSER)
+    (phone := Phone(tray)).begin()
+    call = {"system": "nanochrome", "kind": "check", "rolled_difficulty": 0, "hide_target": True}
+    tray.gm.post("/api/calls", json={**call, "tray": "none"})
+    tray.gm.post("/api/throws", json={"faces": [1, 2, 3], "request": "actor"})
+    assert phone.throw()["faces"] == []
+    assert tray.rolls()[0]["target"] == 13
+
+
 @pytest.mark.parametrize("gap", ["the page says so", "the times say so", "nothing comes"])
 def test_dice_that_arrive_during_a_gap_are_offered_and_not_counted(running, monkeypatch, gap):
     tray = running(BROWSER)
