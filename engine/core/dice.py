@@ -1,5 +1,6 @@
 """Dice, the throws that bring them, and the hand that a rule is given."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
@@ -98,6 +99,11 @@ class Throw(Model):
 
     def with_faces(self, faces: Sequence[FaceEdit | None], damage_die: int | None) -> Self:
         return self.but(**edited(self.dice, faces, self.damage_die, damage_die))
+
+
+def tally(dice: Iterable[Die]) -> Counter[tuple[Sides, int]]:
+    """What they show, in no order."""
+    return Counter((die.sides, die.face) for die in dice)
 
 
 def edited(

@@ -5,7 +5,7 @@ from engine.core.model import MAX_DICE
 from engine.state.pending_step import PendingStep
 from engine.state.roll import Roll
 from engine.state.state import Question, Seen
-from engine.throws import rethrows, stragglers, twice
+from engine.throws import rethrows, stragglers, twice, whole_tray
 from engine.throws.fit import fit, unread
 from engine.throws.loose_dice import use_thrown
 from engine.throws.next_dice import may_come_next
@@ -37,9 +37,9 @@ def see(step: PendingStep, seen: Seen) -> None:
         _see_during(step, question, seen)
     elif roll and roll.requests[0].kind == "choice":
         _see_before_choice(step, seen)
-    elif twice.is_on_offer(step, seen):
+    elif whole_tray.is_on_offer(step, seen):
         use_thrown(step)
-    elif seen.twice or twice.repeats_the_last_throw(step, seen):
+    elif seen.twice or whole_tray.repeats_the_last_throw(step, seen):
         step.update(question=twice.question(seen, roll.waiting_for if roll else None))
         step.alert()
     else:
@@ -69,7 +69,7 @@ def _see_nothing(step: PendingStep, seen: Seen) -> None:
 
 def _see_fresh(step: PendingStep, roll: Roll | None, seen: Seen) -> None:
     if seen.kind == "asked":
-        seen = twice.without_counted(step, seen, roll)
+        seen = whole_tray.without_counted(step, seen, roll)
     if roll and seen.kind == "asked" and len(seen.dice) == roll.requests[0].count:
         # Everything in the tray was read, the dice already counted too.
         roll = step.advance(roll.without_throws(roll.requests[0].name))
@@ -94,7 +94,7 @@ def _see_before_choice(step: PendingStep, seen: Seen) -> None:
     """Dice thrown before a choice has been made are offered, or asked about, once it has."""
     if seen.kind == "moved":
         return
-    if seen.doubts:
+    if seen.doubts or step.state.held:
         _hold(step, seen)
     else:
         step.keep_loose(seen.throw)

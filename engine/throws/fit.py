@@ -118,6 +118,8 @@ def unread(seen: Seen, request: Request | None) -> Question:
 
 def _unsure(seen: Seen, request: Request | None, keep: Sequence[int] | None = None) -> Question:
     doubt, *others = seen.doubts
+    if seen.kind == "asked" and not (request and request.count):  # with no number to make up
+        keep = [*set(range(len(seen.dice))) - {it.die for it in seen.doubts if it.about == "new"}]
     question = ask("unsure", f"{_wondered(doubt, seen)} {words.to(None, doubt.why)}.", seen, request, keep)
     if doubt.die is None or doubt.either is None or others:
         return question

@@ -1,37 +1,23 @@
-"""The GM gives the dice as they lie. Some may have been counted, and the throw of others may be held."""
+"""The GM may give the dice as they lie by now, and so give some whose own throw is still held."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from engine.core.dice import Die
-from engine.core.kinds import Sides
+from engine.core.dice import Die, tally
 from engine.core.requests import Request, options
-from engine.state.pending_step import Alike, PendingStep
-from engine.state.roll import Roll
-from engine.state.state import Question, Seen, SeenDoubt
-from engine.throws.fit import ask, same_colour
-from engine.throws.loose_dice import just_thrown
+from engine.state.pending_step import PendingStep
+from engine.state.state import Question, Seen
+from engine.throws.fit import ask
 
 
 def note_given(step: PendingStep, given: Sequence[Die], instead_of: Question | None) -> None:
     """Mark the held throws that show these faces, or some of those that the tray hadn't read for sure."""
-    sure = _faces(instead_of.sure_dice if instead_of else ())
+    sure = tally(instead_of.sure_dice if instead_of else ())
 
     def is_among_them(seen: Seen) -> bool:
-        faces = _faces(seen.dice)
-        return bool(faces) and (faces == _faces(given) or faces <= _faces(given) - sure)
+        faces = tally(seen.dice)
+        return bool(faces) and (faces == tally(given) or faces <= tally(given) - sure)
 
     step.update(held=tuple(it.but(twice=True) if is_among_them(it) else it for it in step.state.held))
-
-
-def repeats_the_last_throw(step: PendingStep, seen: Seen) -> bool:
-    return seen.kind == "asked" and _faces(_last_dice(step, seen)) == _faces(seen.dice)
-
-
-def is_on_offer(step: PendingStep, seen: Seen) -> bool:
-    """Whether these are the dice of a free roll that was thrown just before the call."""
-    loose = just_thrown(step.state) if seen.kind == "asked" and not (seen.sent or seen.doubts) else None
-    return bool(loose and loose.roll and _faces(loose.throw.dice) == _faces(seen.dice))
 
 
 def question(seen: Seen, request: Request | None) -> Question:
@@ -43,48 +29,3 @@ def question(seen: Seen, request: Request | None) -> Question:
 def take_as_another_throw(step: PendingStep, asked: Question) -> None:
     seen = Seen(dice=asked.dice, damage_die=asked.damage_die, doubts=asked.doubts, photo=asked.photo)
     step.update(held=(seen, *step.state.held))
-
-
-def without_counted(step: PendingStep, seen: Seen, roll: Roll | None) -> Seen:
-    """A reading of the whole tray, less the dice that the roll has counted, if they all still lie there."""
-    request = roll.requests[0] if roll else None
-    if roll and request:
-        kept = request.kept or ()
-        so_far = () if len(seen.dice) == request.count else roll.hand(request.name).dice
-        if old := _found(seen, (*kept, *so_far), step.alike) or _found(seen, kept, step.alike):
-            return _doubting(seen, old) if len(seen.dice) == request.wanted else _without(seen, old)
-        if request.again or ((request.have or seen.sent) and len(seen.dice) == request.count):
-            return seen
-    return _doubting(seen, _found(seen, _last_dice(step, seen), step.alike))
-
-
-def _without(seen: Seen, old: Sequence[int]) -> Seen:
-    left = [at for at in range(len(seen.dice)) if at not in old]
-    doubts = [it.but(die=left.index(it.die) if it.die in left else None) for it in seen.doubts]
-    return seen.but(dice=tuple(seen.dice[at] for at in left), damage_die=None, doubts=tuple(doubts))
-
-
-def _doubting(seen: Seen, old: Sequence[int]) -> Seen:
-    """The counted dice may have been taken out, and new ones show the same."""
-    why = "a die that has been counted showed the same"
-    return seen.but(doubts=(*(SeenDoubt(die=at, why=why, about="new") for at in old), *seen.doubts))
-
-
-def _found(seen: Seen, dice: Sequence[Die], alike: Alike) -> list[int]:
-    """Where those dice are in the reading, if it has every one of them and more."""
-    found: list[int] = []
-    for die in dice:
-        same = (at for at, it in enumerate(seen.dice) if (it.sides, it.face) == (die.sides, die.face))
-        found += [at for at in same if at not in found and same_colour(die, seen.dice[at], alike)][:1]
-    return sorted(found) if len(found) == len(dice) < len(seen.dice) else []
-
-
-def _last_dice(step: PendingStep, seen: Seen) -> tuple[Die, ...]:
-    """Those that may still lie there. Whoever plays by pictures takes a new one for each roll."""
-    roll = step.state.roll if seen.sent else step.find(step.state.last_thrown or 0)
-    throws = roll.throws if roll and roll.status != "cancelled" else ()
-    return next((throw.dice for throw in reversed(throws) if throw.source != "tray"), ())
-
-
-def _faces(dice: Iterable[Die]) -> Counter[tuple[Sides, int]]:
-    return Counter((die.sides, die.face) for die in dice)

@@ -39,6 +39,7 @@ def state_view(state: State, viewer: Viewer) -> Json:
         "prompt": question.prompt if question else view["prompt"],
         "question": question.model_dump(mode="json") if question else None,
         "held": len(state.held),
+        "first_held": words.thrown(state.held[0].throw.faces) if state.held and state.held[0].dice else None,
         "warning": state.warning,
         "just_thrown": _offered(loose.throw) if loose else None,
         "called_from_a_seat": state.called_from_a_seat,

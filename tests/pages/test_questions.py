@@ -147,6 +147,18 @@ def test_a_new_call_does_not_silently_drop_thrown_dice(gm, tray):
     assert tray.game["open"]["kind"] == "golden_rule"
 
 
+def test_a_throw_that_was_unread_and_thrown_again_takes_one_tap_or_the_gms_faces(gm, tray):
+    for taps, first in (["It was thrown again"], 4), (["Say what it shows", "Face 2", "Count 2"], 2):
+        tray.call("roll", "dice", notation="1d6!")
+        tray.parts.table.do(Seen.parse({"dice": [], "doubts": [{"why": "something wasn't read"}]}))
+        tray.see(4)
+        gm.shows("1 later throw will be counted next: 4.")
+        assert inspect(gm, "unread-thrown-again") == []
+        gm.tap(*taps)
+        gm.shows(f"1d6! ({first})" if first == 4 else "Free roll")
+        assert faces(next(roll for roll in tray.rolls if roll["kind"] == "roll")) == [first]
+
+
 def test_questions_with_no_guess_another_kind_or_no_dice(gm, tray):
     def see(**fields):
         tray.parts.table.do(Seen.parse(fields))

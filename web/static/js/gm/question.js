@@ -32,7 +32,7 @@ const mayChangeAny = () => tray.state.seat?.may_type ?? true;
 export function questionStage(question) {
   const about = JSON.stringify(question);
   if (draft.about !== about) draft = { about, dice: guessOf(question) };
-  const { open, held, game } = tray.state.game;
+  const { open, held, first_held: first, game } = tray.state.game;
   const oddCaption = question.marks_damage_die && drawingOf(open?.system ?? game).oddCaption(open);
   const dice = draft.dice.map((now, at) => {
     const seen = question.dice[at] ?? {};
@@ -44,7 +44,8 @@ export function questionStage(question) {
   });
   const what = question.reason === "other_kind" ? "kind" : "face";
   const hint = HINTS[question.reason] ?? (dice.length > 0 && `If a ${what} is wrong, tap that die.`);
-  const later = held > 0 && `${counted(held, "later throw")} will be counted next. `;
+  const next = first ? `${held > 1 ? ", first" : ":"} ${first}` : "";
+  const later = held > 0 && `${counted(held, "later throw")} will be counted next${next}. `;
   return stage({
     key: `question ${question.photo} ${question.reason}`,
     look: ["question"],
