@@ -85,6 +85,7 @@ class Question(Model):
     doubts: tuple[SeenDoubt, ...] = ()
     options: tuple[Option, ...]
     photo: str | None = None
+    lying: int = 0  # as in `Seen`
     of_all_that_lay: bool = False  # and not only of dice that were seen to come
     request: str | None = None
     roll: int | None = None  # the finished roll that it is about
@@ -92,7 +93,9 @@ class Question(Model):
 
     @property
     def sure_dice(self) -> list[Die]:
-        return [die for at, die in enumerate(self.dice) if at not in self.doubtful]
+        """Those whose faces are not in doubt."""
+        unclear = {doubt.die for doubt in self.doubts if doubt.about == "face"}
+        return [die for at, die in enumerate(self.dice) if at not in unclear]
 
     @property
     def flat(self) -> list[int]:

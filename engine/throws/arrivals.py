@@ -201,8 +201,9 @@ def _release_held(step: PendingStep, roll: Roll) -> bool:
         step.warning = f"{step.warning} {lost}" if step.warning else lost
         step.update(held=())
         return True
-    step.update(held=tuple(seen for seen in held if not (seen.secret or seen.twice)))
-    for seen in (it for it in held if it.secret and it.dice and it.kind != "moved" and not it.twice):
+    new = [seen for seen in held if not seen.twice or step.state.open_ended]  # or it may be a straggler
+    step.update(held=tuple(seen for seen in new if not seen.secret))
+    for seen in (it for it in new if it.secret and it.dice and it.kind != "moved" and not it.twice):
         if seen.doubts:
             leave_unconfirmed(step, seen.throw)
         else:

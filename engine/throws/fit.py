@@ -161,6 +161,7 @@ def ask(
         doubts=seen.doubts,
         options=options(accept | NOT_A_ROLL),
         photo=seen.photo,
+        lying=seen.lying,
         of_all_that_lay=seen.kind == "asked",
         request=request.name if request else None,
     )

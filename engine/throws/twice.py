@@ -28,4 +28,4 @@ def question(seen: Seen, request: Request | None) -> Question:
 
 def take_as_another_throw(step: PendingStep, asked: Question) -> None:
     seen = Seen(dice=asked.dice, damage_die=asked.damage_die, doubts=asked.doubts, photo=asked.photo)
-    step.update(held=(seen, *step.state.held))
+    step.update(held=(seen.but(lying=asked.lying), *step.state.held))

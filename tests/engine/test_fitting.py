@@ -267,6 +267,15 @@ def test_doubtful_dice_thrown_before_a_choice_are_asked_about_after_it():
     assert evening.do("answer").total == 12
 
 
+def test_their_explosion_waits_behind_them():
+    evening = party()
+    evening.call("attack", [2], who="Mara", target=9, feat="cascade")
+    evening.see(4, 5, (6, RED), doubt=[0])
+    evening.see((2, RED))
+    evening.do("choose", option="penalty")
+    assert [throw.faces for throw in evening.do("answer").throws] == [(2,), (4, 5, 6), (2,)]
+
+
 def test_a_question_goes_with_its_call():
     evening = Evening()
     evening.call("check", target=9)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine import PLAYERS, Refused, roll_view
+from engine import PLAYERS, Refused, Seen, SeenDoubt, roll_view
 from tests.engine.evening import BLUE, RED, Evening
 
 
@@ -190,3 +190,12 @@ def test_nor_one_of_a_free_roll_that_still_lies_there():
     evening.see(6, 5, doubt=[1])
     evening.see(4, lying=2)
     assert evening.do("answer").total == 15
+
+
+def test_the_last_die_of_a_pool_replaces_none_that_may_have_been_knocked():
+    evening = called("sixes", "check", pool=5, target=40)
+    evening.see(3, 1)
+    knocked = [SeenDoubt(die=at, why="it may be an earlier die", about="new") for at in (0, 1)]
+    evening.apply(Seen.parse({"dice": [{"face": 2}, {"face": 6}, {"face": 4}], "doubts": knocked}))
+    evening.see(5)
+    assert evening.do("answer", faces=[2, None, 4]).total == 15

@@ -71,6 +71,16 @@ def test_an_explosion_that_shows_a_sure_dies_face_is_not_asked_about():
     assert evening.throw([5, 4, 6]).damage == 10
 
 
+def test_it_may_be_a_straggler_if_the_pool_has_no_stated_size():
+    evening = Evening("sixes")
+    evening.call("check", target=15)
+    evening.see(2, 5, 6, doubt=[1])
+    evening.see(5, lying=3)
+    evening.do("answer")
+    evening.do("answer", option="apart")
+    assert evening.do("answer", option="join").total == 18
+
+
 def test_a_later_throw_does_not_overtake_one_that_is_held():
     evening = opposed_after_an_unread_throw()
     evening.see(2, 6, 6)
