@@ -390,6 +390,19 @@ def test_a_die_that_lands_square_on_another_is_a_doubt():
     assert ([die.face for die in new.dice], [doubt.reason for doubt in new.doubts]) == ([5], ["stacked"])
 
 
+@pytest.mark.parametrize(("lift", "doubts"), [(1, [("stacked", 5)]), (0, [])])
+def test_the_shadow_tells_a_die_that_is_thrown_flush_on_another_from_a_larger_one(lift, doubts):
+    filming = Filming()
+    top, *rest = (
+        filming.play.die(face, at) for face, at in {5: (300, 220), 2: (150, 130), 3: (470, 330)}.items()
+    )
+    filming.play.wait(0.3)
+    filming.play.throw([*[top] * lift, replace(top, size=1.05 * top.size, lift=lift), *rest])
+    filming.film(0.8)
+    new = filming.throws[0].new_dice
+    assert [(doubt.reason, new.dice[doubt.die].face) for doubt in new.doubts] == doubts
+
+
 def test_one_die_short_and_one_too_near_the_camera_is_a_doubt():
     filming = Filming(expected=lambda: Expected(count=4))
     higher, *rest = filming.dice(5, 2, 3)

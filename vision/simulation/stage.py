@@ -59,7 +59,7 @@ class Stage:
         self.rim = _rim(self.width)
         self._floor = walled(rng, felt(rng, *size)) if floor is None else floor
         self.view = View((self.width / 2, self.height / 2), focal=1.6 * self.width)
-        self._light = Light()
+        self.light = Light()
         self._lying: tuple[Placed, ...] = ()
         self._at_rest = self._floor
         noise = rng.standard_normal((self.height + 64, self.width, 3), np.float32) * NOISE
@@ -68,17 +68,17 @@ class Stage:
     def frame(self, moment: Moment, t: float) -> Picture:
         if moment.lying != self._lying:
             self._lying = moment.lying
-            self._at_rest = draw_dice(self._floor, moment.lying, self.view, self._light)
+            self._at_rest = draw_dice(self._floor, moment.lying, self.view, self.light)
         picture = self._at_rest.copy() if moment.flying else self._at_rest
         for flying in moment.flying:
-            draw_shadow(picture, flying.die, self.view, self._light)
+            draw_shadow(picture, flying.die, self.view, self.light)
         for flying in moment.flying:
-            draw_die(picture, flying.die, self.view, self._light)
+            draw_die(picture, flying.die, self.view, self.light)
             _blur(picture, flying)
         if moment.hand:
             picture = draw_hand(picture, moment.hand, self.edge, self._skin)
         if moment.shown:
-            picture = draw_dice(picture, moment.shown, self.view, self._light)
+            picture = draw_dice(picture, moment.shown, self.view, self.light)
         return self._filmed(picture, moment, t)
 
     def _filmed(self, picture: Picture, moment: Moment, t: float) -> Picture:

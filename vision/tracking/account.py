@@ -16,6 +16,7 @@ from vision.tracking.pairs import IN_PLACE, apart
 from vision.tracking.story import Story
 
 A_THROW = 0.8  # seconds between the first die of a throw to stop and the last, as a rule
+_KNOCKED_ON = 1.0  # seconds for which a struck die moves, at most
 AHEAD = 0.38  # seconds: a die that is moved out of the way lies there so long before a thrown one
 
 
@@ -150,7 +151,7 @@ def _follow_the_knock(account: Account, a: Story) -> None:
         # A coloured light may have changed its looks, or pass for a cover.
         near = [b for b in account.new if apart(a, b) <= pairs.TIP and b.arrival.t >= a.departure.t]
         account.doubts |= dict.fromkeys(near and near + suspects, "knocked")
-    if suspects and min(b.arrival.t for b in suspects) - a.departure.t > 2 * A_THROW:
+    if suspects and min(b.arrival.t for b in suspects) - a.departure.t > _KNOCKED_ON:
         account.doubts |= dict.fromkeys(suspects, "knocked")  # more likely, an unseen hand took it
     elif suspects:
         account.gone.remove(a)

@@ -8,6 +8,7 @@ from vision.reading.reading import Doubt, FoundDie, Reading
 from vision.tracking.account import account_for, doubts_about
 from vision.tracking.clearing import SOFT, is_in_focus, only_cleared, softness
 from vision.tracking.flight import seen_rolling
+from vision.tracking.height import too_tall
 from vision.tracking.hindsight import Hindsight
 from vision.tracking.memory import Memory
 from vision.tracking.outline import Outline
@@ -40,6 +41,7 @@ def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outl
         doubts = {each: reason for each, reason in doubts.items() if each not in clear}
     elif account.kind == "thrown":
         doubts = doubts_about(told(memory.set_down), new) | doubts
+        doubts |= {each: "stacked" for each in too_tall(new, present) if each not in doubts}
     outside = [each for each in stories if 0 < beyond(each) <= JUST_OUTSIDE and each.came and each.by_itself]
 
     things = unread_things(reading, past, [each.mark for each in earlier if each.shows], memory.glimpsed, new)
