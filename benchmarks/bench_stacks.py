@@ -23,7 +23,7 @@ THROWS = {  # whether it has a stack, and whether its light is any
     "no stack, one lamp": (False, False),
     "no stack, any light": (False, True),
 }
-OUTCOMES = "asked", "sure"
+OUTCOMES = "right", "asked", "missed", "wrong yet sure"
 
 
 def played(seed: int, read: Read) -> Iterator[tuple[str, str]]:
@@ -38,9 +38,15 @@ def played(seed: int, read: Read) -> Iterator[tuple[str, str]]:
         play.wait(0.4)
         play.throw([*dice, *[replace(dice[0], size=dice[0].size * nearer, lift=1)] * has_a_stack])
         play.wait(0.8)
-        landings = filter(None, (tracker.see(picture, t) for picture, t in play.frames()))
-        is_sure = any(each.kind == "thrown" and each.new_dice.sure for each in landings)
-        yield name, "sure" if is_sure else "asked"
+        seen = (tracker.see(picture, t) for picture, t in play.frames())
+        landings = [each for each in seen if each and each.kind != "lying"]
+        sure = [each.new_dice for each in landings if each.kind == "thrown" and each.new_dice.sure]
+        if not sure:
+            yield name, "asked" if landings else "missed"
+        elif has_a_stack or [sorted(die.face for die in each.dice) for each in sure] != [sorted(faces)]:
+            yield name, "wrong yet sure"
+        else:
+            yield name, "right"
 
 
 @click.command(help=__doc__)

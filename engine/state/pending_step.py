@@ -100,9 +100,8 @@ class PendingStep:
     def free_roll(self, throw: Throw, roll_id: int | None = None, *, secret: bool = False) -> Roll:
         """Dice that nobody called for: judged by the campaign's default call if they fit it."""
         world, roll_id = self.state.world(self.state.game), roll_id or self.new_id()
-        roll = self.default_roll(roll_id, throw.dice) or rerun(
-            begun(roll_id, GAMES[world.system].free, world)
-        )
+        roll = self.default_roll(roll_id, throw.dice)
+        roll = roll or rerun(begun(roll_id, GAMES[world.system].free, world))
         roll = roll.with_throw(throw, roll.requests[0].name)
         call = roll.call.but(secret=True) if secret else roll.call
         roll = self.advance(roll.but(call=call, uncalled=True), froze=not roll.free)

@@ -169,7 +169,11 @@ def catch_up(step: PendingStep, before: Roll | None) -> None:
             break
         step.update(held=tuple(later))
         see(step, seen)
-    if (question := step.state.question) and rethrows.first_answering(step, question):
+    if (
+        (question := step.state.question)
+        and question.reason != "twice"
+        and rethrows.first_answering(step, question)
+    ):
         step.update(question=rethrows.offering(question))
 
 
@@ -179,8 +183,8 @@ def _follow_request(step: PendingStep, before: Roll | None) -> None:
     if question and earlier and not stragglers.can_be_joined(earlier):
         step.update(question=(question := stragglers.apart(question)))
     names = [request.name for request in roll.requests if request.kind == "dice"] if roll else [None]
-    same_roll = (before and before.id) == (roll and roll.id)
-    if question is None or ((same_roll or (roll and roll.uncalled)) and question.request in names):
+    same_roll = before is None or (roll and roll.id == before.id)  # or the default call has just been opened
+    if question is None or (same_roll and question.request in names):
         return
     first = roll.requests[0] if roll and not (earlier and earlier.call.secret) else None
     if question.request is None and first and first.count and first.completed_by(question.dice):

@@ -35,17 +35,8 @@ def answer(
     question, roll = about_dice(step.state), step.state.roll
     if question is None:
         raise Conflict("The tray isn't asking anything.")
-    allowed = [option.option for option in question.options]
     edits = faces is not None or damage_die is not None
-    if faces is not None and set(allowed) <= {rethrows.THROWN_AGAIN.option, *NOT_A_ROLL}:
-        allowed.insert(0, "accept")  # the tray had no guess, and the GM has supplied the dice
-    elif edits and question.reason == "twice":
-        allowed.reverse()  # whoever mends the dice means them to count
-    elif allowed == list(NOT_A_ROLL) and option != "dismiss":
-        raise Refused("The tray has no guess: give the faces, throw again, or dismiss it.")
-    option = allowed[0] if option in (None, "accept") else option
-    if option not in allowed:
-        raise Refused(f"The answer must be one of {', '.join(allowed)}, not {option}.")
+    option = _chosen(question, option, has_faces=faces is not None)
     if option == rethrows.THROWN_AGAIN.option and edits:
         raise Refused("Dice that were thrown again count as they were read. Correct the roll afterwards.")
     step.update(question=None)
@@ -75,6 +66,19 @@ def answer(
     else:
         step.free_roll(throw)
     return f"Counting {words.thrown(throw.faces)}"
+
+
+def _chosen(question: Question, option: str | None, *, has_faces: bool) -> str:
+    allowed = [each.option for each in question.options]
+    if has_faces and set(allowed) <= {rethrows.THROWN_AGAIN.option, *NOT_A_ROLL}:
+        allowed.insert(0, "accept")  # the tray had no guess, and the GM has supplied the dice
+    elif has_faces and question.reason == "twice":
+        allowed.reverse()  # whoever mends the dice means them to count
+    elif allowed == list(NOT_A_ROLL) and option != "dismiss":
+        raise Refused("The tray has no guess: give the faces, throw again, or dismiss it.")
+    if option not in (None, "accept", *allowed):
+        raise Refused(f"The answer must be one of {', '.join(allowed)}, not {option}.")
+    return option if option in allowed else allowed[0]
 
 
 def _guessed(question: Question, option: str) -> tuple[int | None, ...]:

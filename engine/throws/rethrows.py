@@ -14,6 +14,7 @@ THROWN_AGAIN = Option(option="thrown_again", label="It was thrown again")
 def answering(question: Question, seen: Seen, roll: Roll, alike: Alike) -> Seen | None:
     """What counts in place of the throw in question, if the new dice can be it, or some of it, again."""
     improper = question.reason in ("moved", "unread", "too_many", "other_colour", "other_kind")
+    improper |= question.reason == "twice" and question.of_all_that_lay
     if improper and seen.kind == "thrown" and meant_for(seen.dice, roll).completed_by(seen.dice):
         return seen
     return _settling(question, seen, roll, alike)

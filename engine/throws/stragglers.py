@@ -89,7 +89,7 @@ def join(step: PendingStep, roll_id: int, throw: Throw) -> None:
     joined = rerun(first.but(revision=first.revision + 1, throws=throws), step.die)
     if first.uncalled and joined.waiting_for and joined.waiting_for.misfits:  # too many for the default call
         step.cancel(first, "Part of the next throw")
-        step.free_roll(whole)
+        step.free_roll(whole, secret=first.call.secret)
         return
     step.put(joined)
     last = Loose(throw=whole, roll=first.id, at=step.now)

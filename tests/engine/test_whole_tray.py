@@ -74,3 +74,11 @@ def test_dice_that_were_thrown_before_the_call_are_read_for_it_and_are_no_free_r
     evening.call("check")
     evening.see(4, 3, 2, kind="asked")
     assert [roll.status for roll in evening.rolls.values()] == ["cancelled", "done"]
+
+
+def test_a_real_throw_answers_the_question_about_old_dice():
+    evening = Evening()
+    evening.call("check", [2, 3, 4])
+    evening.call("check")
+    evening.see(2, 3, 4, kind="asked")
+    assert faces(evening.see(5, 5, 1)) == [(5, 5, 1)]
