@@ -205,9 +205,13 @@ def _release_held(step: PendingStep, roll: Roll) -> bool:
         step.warning = f"{step.warning} {lost}" if step.warning else lost
         step.update(held=())
         return True
-    new = [seen for seen in held if not seen.twice or step.state.open_ended]  # or it may be a straggler
-    step.update(held=tuple(seen for seen in new if not seen.secret))
-    for seen in (it for it in new if it.secret and it.dice and it.kind != "moved" and not it.twice):
+    # After a pool of no stated size it may be a straggler, and is asked about.
+    given = [seen for seen in held if seen.twice and (seen.secret or not step.state.open_ended)]
+    if given:
+        faces = words.thrown([die.face for seen in given for die in seen.dice])
+        step.warning = f"Not counted a second time: {faces}."
+    step.update(held=tuple(seen for seen in held if not (seen.secret or seen in given)))
+    for seen in (it for it in held if it.secret and it.dice and it.kind != "moved" and it not in given):
         if seen.doubts:
             leave_unconfirmed(step, seen.throw)
         else:

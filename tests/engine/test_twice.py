@@ -61,6 +61,7 @@ def test_a_die_that_was_thrown_again_is_no_free_roll_once_it_has_been_typed_in()
     evening.see((2, RED))
     assert evening.throw([5, 4, 2]).damage == 2
     assert (len(evening.rolls), evening.view()["question"], evening.view()["held"]) == (1, None, 0)
+    assert evening.view()["warning"] == "Not counted a second time: 2."
 
 
 def test_an_explosion_that_shows_a_sure_dies_face_is_not_asked_about():
