@@ -151,7 +151,8 @@ def _follow_the_knock(account: Account, a: Story) -> None:
         # A coloured light may have changed its looks, or pass for a cover.
         near = [b for b in account.new if apart(a, b) <= pairs.TIP and b.arrival.t >= a.departure.t]
         account.doubts |= dict.fromkeys(near and near + suspects, "knocked")
-    if suspects and min(b.arrival.t for b in suspects) - a.departure.t > _KNOCKED_ON:
+    latest = min(a.departure.t + 2 * A_THROW, a.uncovered_at + _KNOCKED_ON) if suspects else 0
+    if suspects and min(b.arrival.t for b in suspects) > latest:
         account.doubts |= dict.fromkeys(suspects, "knocked")  # more likely, an unseen hand took it
     elif suspects:
         account.gone.remove(a)
