@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from engine.core import piles
 from engine.core.dice import Die, Rgb, Throw
 from engine.core.errors import Conflict, Refused, Unknown
+from engine.core.free import FREE_DICE
 from engine.core.game import Call
 from engine.core.model import Model
 from engine.core.requests import Request
@@ -101,8 +102,8 @@ class PendingStep:
         """Dice that nobody called for: judged by the campaign's default call if they fit it."""
         world, roll_id = self.state.world(self.state.game), roll_id or self.new_id()
         roll = self.default_roll(roll_id, throw.dice)
-        roll = roll or rerun(begun(roll_id, GAMES[world.system].free, world))
-        roll = roll.with_throw(throw, roll.requests[0].name)
+        request = roll.requests[0].name if roll else FREE_DICE
+        roll = (roll or begun(roll_id, GAMES[world.system].free, world)).with_throw(throw, request)
         call = roll.call.but(secret=True) if secret else roll.call
         roll = self.advance(roll.but(call=call, uncalled=True), froze=not roll.free)
         self.keep_loose(throw, roll.id)
@@ -119,8 +120,8 @@ class PendingStep:
         fitting = [it for it in roll.requests if it.kind == "dice" and it.completed_by(dice)]
         return roll.but(requests=tuple(fitting)) if fitting else None
 
-    def keep_loose(self, throw: Throw, roll_id: int | None = None) -> None:
-        loose = Loose(throw=throw, roll=roll_id, at=self.now)
+    def keep_loose(self, throw: Throw, roll_id: int | None = None, *, confirmed: bool = True) -> None:
+        loose = Loose(throw=throw, roll=roll_id, at=self.now, confirmed=confirmed)
         self.update(loose=(*self.state.loose, loose)[-MAX_LOOSE:])
 
     def count(self, roll: Roll, throw: Throw, request: str) -> Roll:

@@ -134,8 +134,10 @@ def _see_after_a_free_throw(step: PendingStep, question: Question, seen: Seen) -
 
 def _goes_on_by_default(step: PendingStep, question: Question, seen: Seen) -> bool:
     """Open the default call for the dice in question, if it could want the new ones next."""
+    if question.reason != "unsure" or seen.kind != "thrown":
+        return False
     roll = step.default_roll(0, question.dice) or step.default_roll(0, question.sure_dice)
-    if roll is None or question.reason != "unsure" or seen.kind != "thrown":
+    if roll is None:
         return False
     question = question.but(request=roll.requests[0].name)
     if not may_come_next(step, roll, question, seen):

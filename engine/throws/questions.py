@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from engine.core import words
 from engine.core.dice import FaceEdit, Throw, edited
 from engine.core.errors import Conflict, Refused
-from engine.state.pending_step import MAX_LOOSE, PendingStep, refuse_other_kinds
+from engine.state.pending_step import PendingStep, refuse_other_kinds
 from engine.state.roll import Roll
 from engine.state.rule_run import rerun
-from engine.state.state import Loose, Question, State
+from engine.state.state import Question, State
 from engine.throws import rethrows, stragglers, twice
 from engine.throws.damage_die import mark_damage_die, mark_odd_die, which_damage_die
 from engine.throws.fit import NOT_A_ROLL, Counted, meant_for, without_fiddling
@@ -119,8 +119,8 @@ def leave_unconfirmed(step: PendingStep, throw: Throw) -> None:
     """For the GM alone: it may be no throw at all, but the dice of a secret roll that still lie there."""
     state, signal = step.state, step.signal
     step.cancel(step.free_roll(throw, step.earlier_id, secret=True), "Never confirmed")
-    loose = (*state.loose, Loose(throw=throw, at=step.now, confirmed=False))[-MAX_LOOSE:]
-    step.update(loose=loose, last_thrown=state.last_thrown)
+    step.keep_loose(throw, confirmed=False)
+    step.update(last_thrown=state.last_thrown)
     step.update(staged=state.staged, staged_for_players=state.staged_for_players)
     step.signal, step.earlier_id = signal, None
 

@@ -39,7 +39,8 @@ def test_a_thirteenth_held_throw_is_refused_aloud():
     evening.see(6, 5, 4)
     assert evening.view()["warning"].startswith("Not counted: 6 5 4")
     evening.do("cancel")
-    assert evening.view()["warning"].endswith("still in question. Not counted: 12 throws made for Check.")
+    lost = "Not counted: 3 4 5, which was still in question. Not counted: 12 throws made for Check."
+    assert evening.view()["warning"] == lost
 
 
 def test_more_dice_than_can_be_corrected_are_not_counted():
