@@ -33,9 +33,8 @@ TRAYS = {
 }
 
 
-@pytest.mark.parametrize(
-    "seed", [2, *(pytest.param(seed, id=what, marks=pytest.mark.thorough) for seed, what in TRAYS.items())]
-)
+@pytest.mark.thorough
+@pytest.mark.parametrize("seed", [2, *(pytest.param(seed, id=what) for seed, what in TRAYS.items())])
 def test_random_play_is_never_wrong_unasked(seed):
     outcomes = [outcome for _, outcome in played(seed, Reader().read, THEIR_ACTS)]
     assert set(outcomes) <= {"right", "asked"} and outcomes.count("right") >= 3

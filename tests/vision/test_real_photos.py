@@ -84,9 +84,8 @@ def of_any_kind(folder, *, told, views=("overhead", "tilted")):
     return totals
 
 
-@pytest.mark.parametrize(
-    ("told", "right"), [(True, 213), pytest.param(False, 214, marks=pytest.mark.thorough)]
-)
+@pytest.mark.thorough
+@pytest.mark.parametrize(("told", "right"), [(True, 213), (False, 214)])
 def test_the_figures_of_other_kinds_hold(real_data, told, right):
     totals = of_any_kind(real_data / "photos" / "polyhedral" / "check", told=told)
     assert totals["dice"] == 228
