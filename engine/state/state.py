@@ -22,6 +22,7 @@ Reason = Literal[
     "unread",
     "joined",
     "twice",
+    "earlier",
     "dependent",
     "damage_die",
 ]
@@ -121,6 +122,7 @@ class Loose(Model):
     roll: int | None = None
     at: Instant = Instant()
     confirmed: bool = True  # if not, it is never offered, and keeps later dice from taking its place
+    followed: bool = False  # on offer, by dice that wait until the GM has said whether it counts
 
 
 class Aside(Model):

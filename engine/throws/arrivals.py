@@ -5,7 +5,7 @@ from engine.core.model import MAX_DICE
 from engine.state.pending_step import PendingStep
 from engine.state.roll import Roll
 from engine.state.state import Question, Seen
-from engine.throws import rethrows, stragglers, twice, whole_tray
+from engine.throws import overtaking, rethrows, stragglers, twice, whole_tray
 from engine.throws.fit import fit, unread
 from engine.throws.loose_dice import use_thrown
 from engine.throws.next_dice import may_come_next
@@ -42,6 +42,8 @@ def see(step: PendingStep, seen: Seen) -> None:
     elif seen.twice or whole_tray.repeats_the_last_throw(step, seen):
         step.update(question=twice.question(seen, roll.waiting_for if roll else None))
         step.alert()
+    elif overtaking.follows_the_offer(step, seen):
+        overtaking.wait_behind_it(step, seen)
     else:
         _see_fresh(step, roll, seen)
 
@@ -61,6 +63,8 @@ def _see_nothing(step: PendingStep, seen: Seen) -> None:
             _hold(step, seen)  # or the throws after it would count in its place
         elif step.state.question:
             step.warning = "Not counted: something landed that can't be read."
+        elif overtaking.follows_the_offer(step, seen):
+            overtaking.wait_behind_it(step, seen)
         else:
             step.update(question=unread(seen, request or None))
     if roll and (step.warning or step.state.question):
@@ -167,7 +171,7 @@ def catch_up(step: PendingStep, before: Roll | None) -> None:
         roll, (seen, *later) = step.state.roll, step.state.held
         if before and before.id != (roll and roll.id) and _release_held(step, before):
             continue
-        if roll and (step.state.question or roll.requests[0].kind == "choice"):
+        if roll and (about_dice(step.state) or roll.requests[0].kind == "choice"):
             break
         step.update(held=tuple(later))
         see(step, seen)

@@ -12,6 +12,8 @@ from engine.state.state import Loose, State
 from engine.throws.damage_die import mark_odd_die
 from engine.throws.fit import meant_for
 
+TOGETHER_SECONDS = 15  # between the throws of two people who were asked at once
+
 
 def just_thrown(state: State) -> Loose | None:
     """The loose throw that fits the open request: the latest for a new roll, then those that followed it."""
@@ -19,23 +21,36 @@ def just_thrown(state: State) -> Loose | None:
     if roll is None or roll.requests[0].kind != "dice" or state.question:
         return None
     begun = any(throw.source != "tray" for throw in roll.throws)
-    for loose in state.loose if begun else reversed(state.loose):
-        count = len(loose.throw.dice)
-        request = meant_for(loose.throw.dice, roll)
-        if request.completed_by(loose.throw.dice) and (request.count or count > 1):
+    for loose in state.loose if begun else reversed(_up_to_the_first_thrower(state.loose, roll)):
+        if _fits(loose, roll):
             return loose if loose.confirmed else None
-        if count > 1:
+        if len(loose.throw.dice) > 1:
             break  # only single dice, such as explosions, can have come between
     return None
 
 
-def use_thrown(step: PendingStep) -> str:
+def _fits(loose: Loose, roll: Roll) -> bool:
+    dice = loose.throw.dice
+    request = meant_for(dice, roll)
+    return request.completed_by(dice) and bool(request.count or len(dice) > 1)
+
+
+def _up_to_the_first_thrower(loose: tuple[Loose, ...], roll: Roll) -> tuple[Loose, ...]:
+    """If the roll is for several people, more than one of them may have thrown already."""
+    for _ in roll.requests[1:]:
+        last_two = [it for it in loose[-2:] if it.roll and it.throw.source == "seen" and _fits(it, roll)]
+        if len(last_two) == 2 and last_two[1].at.since(last_two[0].at) <= TOGETHER_SECONDS:
+            loose = loose[:-1]
+    return loose
+
+
+def use_thrown(step: PendingStep, mended: Throw | None = None) -> str:
     loose = just_thrown(step.state)
     if loose is None:
         raise Conflict("No throw just made fits the open roll.")
     later = step.state.loose[next(at for at, it in enumerate(step.state.loose) if it is loose) + 1 :]
     free = None if loose.roll is None else step.find(loose.roll)
-    _give(step, step.waiting(), free.throws[0] if free else loose.throw, free)
+    _give(step, step.waiting(), mended or (free.throws[0] if free else loose.throw), free)
     step.update(loose=later)
     return f"Using {words.thrown(loose.throw.faces)}"
 

@@ -40,7 +40,9 @@ def may_come_next(step: PendingStep, roll: Roll, question: Question, seen: Seen)
 
 
 def _may_want(request: Request, seen: Seen, question: Question, alike: Alike) -> bool:
-    if request.again and question.reason != "other_colour":
+    if not seen.dice:  # it can't be read, so it may be any
+        return True
+    if request.again and question.reason not in ("other_colour", "earlier"):
         return _may_be_one(seen) and any(same_colour(request.again, die, alike) for die in seen.dice)
     is_plain = question.reason == "unsure" and seen.kind == "thrown" and not seen.doubts
     may_be_a_handful = question.flat and (request.have or len(seen.dice) > 1)

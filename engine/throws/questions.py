@@ -9,9 +9,10 @@ from engine.state.pending_step import PendingStep, refuse_other_kinds
 from engine.state.roll import Roll
 from engine.state.rule_run import rerun
 from engine.state.state import Question, State
-from engine.throws import rethrows, stragglers, twice
+from engine.throws import overtaking, rethrows, stragglers, twice
 from engine.throws.damage_die import mark_damage_die, mark_odd_die, which_damage_die
 from engine.throws.fit import NOT_A_ROLL, Counted, meant_for, without_fiddling
+from engine.throws.loose_dice import use_thrown
 
 
 def asking(state: State) -> Question | None:
@@ -23,7 +24,7 @@ def about_dice(state: State) -> Question | None:
     request = state.roll and state.roll.waiting_for
     if state.roll and request and request.marks and not state.question:
         return which_damage_die(state.roll, request, state.damage_colours.get(request.character or ""))
-    return state.question
+    return state.question or overtaking.question(state)
 
 
 def answer(
@@ -43,6 +44,8 @@ def answer(
     if option == "dismiss":
         if roll and question.reason == "damage_die":
             step.advance(roll.without_throws(question.request or ""))
+        elif question.reason == "earlier":
+            step.update(loose=())
         return "“Not a roll”"
     if option == rethrows.THROWN_AGAIN.option:
         step.update(held=rethrows.first_answering(step, question) or step.state.held)
@@ -50,6 +53,8 @@ def answer(
     if question.reason == "twice" and not edits:
         twice.take_as_another_throw(step, question)
         return f"Counting {words.thrown([die.face for die in question.dice])}"
+    if question.reason == "earlier" and not edits:
+        return use_thrown(step)
     faces = _guessed(question, option) if faces is None else faces
     source = "seen" if faces == question.faces else "corrected"
     dice = edited(question.dice, faces, question.damage_die, damage_die)
@@ -57,6 +62,8 @@ def answer(
     twice.note_given(step, throw.dice, question)
     if roll and question.reason == "damage_die":
         _answer_damage_die(step, roll, throw)
+    elif question.reason == "earlier":
+        use_thrown(step, mended=throw)
     elif option == "join" and question.roll:
         stragglers.join(step, question.roll, throw)
     elif roll and question.request:

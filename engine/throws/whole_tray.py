@@ -11,7 +11,7 @@ from engine.throws.loose_dice import just_thrown
 
 
 def repeats_the_last_throw(step: PendingStep, seen: Seen) -> bool:
-    return seen.kind == "asked" and tally(_last_dice(step, seen)) == tally(seen.dice)
+    return seen.kind == "asked" and tally(last_dice(step, sent=seen.sent)) == tally(seen.dice)
 
 
 def is_on_offer(step: PendingStep, seen: Seen) -> bool:
@@ -30,7 +30,7 @@ def without_counted(step: PendingStep, seen: Seen, roll: Roll | None) -> Seen:
             return _doubting(seen, old) if len(seen.dice) == request.wanted else _without(seen, old)
         if request.again or ((request.have or seen.sent) and len(seen.dice) == request.count):
             return seen
-    return _doubting(seen, _found(seen, _last_dice(step, seen), step.alike))
+    return _doubting(seen, _found(seen, last_dice(step, sent=seen.sent), step.alike))
 
 
 def _without(seen: Seen, old: Sequence[int]) -> Seen:
@@ -54,8 +54,8 @@ def _found(seen: Seen, dice: Sequence[Die], alike: Alike) -> list[int]:
     return sorted(found) if len(found) == len(dice) < len(seen.dice) else []
 
 
-def _last_dice(step: PendingStep, seen: Seen) -> tuple[Die, ...]:
+def last_dice(step: PendingStep, *, sent: bool = False) -> tuple[Die, ...]:
     """Those that may still lie there. Whoever plays by pictures takes a new one for each roll."""
-    roll = step.state.roll if seen.sent else step.find(step.state.last_thrown or 0)
+    roll = step.state.roll if sent else step.find(step.state.last_thrown or 0)
     throws = roll.throws if roll and roll.status != "cancelled" else ()
     return next((throw.dice for throw in reversed(throws) if throw.source != "tray"), ())

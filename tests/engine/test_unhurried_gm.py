@@ -46,13 +46,15 @@ THROWN_AGAIN = "cocked", "unread and thrown again"
 WAYS = "answer", "edit", "type", "photo"
 
 
-def called(system, kind, fields):
+def called(system, kind, fields, after=()):
     evening = party()
     evening.system, evening.tray = system, [2] * 50
     if "default" in fields:
         call = {"system": system, "kind": kind, "tray": "none", **fields["default"]}
         evening.game("save_roll", name="Usual", call=call, default=True)
     else:
+        for each in after:
+            evening.apply(each)
         evening.call(kind, tray="none", **fields)
     return evening
 
@@ -113,8 +115,13 @@ class Gm:
         self.truth = {}  # by photo: the throw's fate, its dice, and their request
         self.given = set()
 
+    def next_question(self):
+        while not (view := self.evening.view())["question"] and view["just_thrown"]:
+            self.evening.do("use_thrown")
+        return view["question"]
+
     def answer_all(self):
-        while question := self.evening.view()["question"]:
+        while question := self.next_question():
             photo = question["photo"].removesuffix(" again")
             fate, dice, request = self.truth[photo]
             way, options = self.rng.choice(WAYS), [each["option"] for each in question["options"]]
@@ -122,6 +129,8 @@ class Gm:
                 self.evening.do("answer", option="dismiss")
             elif question["reason"] == "twice":
                 self.evening.do("answer", option="apart")
+            elif way == "answer" and question["reason"] == "earlier":
+                self.evening.do("answer")
             elif way == "answer" and "thrown_again" in options and fate in THROWN_AGAIN:
                 self.evening.do("answer", option="thrown_again")
             elif not (way in ("type", "photo") and self.give_all(way, photo, request)):
@@ -167,8 +176,30 @@ def played(call, seed):
     return outcome(evening), outcome(true), gm.truth
 
 
+def played_eagerly(call, seed):
+    """The first throw comes before the call, and each stays in the tray."""
+    rng, true = random.Random(seed), called(*call)
+    throws = true_throws(true, rng)
+    first, request, _ = throws[0]
+    gm = Gm(called(*call, after=[seen(first, "0")]), rng)
+    gm.truth["0"] = "sure", first, request
+    for number, (dice, request, _) in enumerate(throws[1:], 1):
+        gm.truth[str(number)] = (fate := rng.choice(FATES[:-1])), dice, request
+        for each in as_the_camera_has_it(dice, fate, str(number), rng):
+            gm.evening.apply(each.but(lying=each.lying + len(first) - (len(dice) == 1)))
+    gm.answer_all()
+    return outcome(gm.evening)[-1], outcome(true)[-1], gm.truth
+
+
 @pytest.mark.parametrize("call", CALLS, ids=lambda call: call[1])
 def test_the_roll_is_the_true_one_however_late_the_answers_come(call):
     for seed in range(20):
         got, true, truth = played(call, seed)
+        assert got == true, (seed, truth)
+
+
+@pytest.mark.parametrize("call", [CALLS[at] for at in (0, 3, 4, 5, 9, 12, 15)], ids=lambda call: call[1])
+def test_so_it_is_if_the_first_throw_came_before_the_call(call):
+    for seed in range(10):
+        got, true, truth = played_eagerly(call, seed)
         assert got == true, (seed, truth)

@@ -47,6 +47,17 @@ def test_dice_that_the_gm_has_typed_in_are_not_the_opponents_as_well(gm, tray):
     gm.shows("Actor: 6 + 2 + 1", "Opponent: 2 + 2 + 3")
 
 
+def test_the_explosion_may_come_before_the_gm_has_used_the_throw(gm, tray):
+    tray.see(3, 4, 6)
+    tray.call("attack", target=9)
+    tray.see(2, red=0)
+    gm.shows("3 4 6 came first", "1 later throw will be counted next: 2")
+    assert inspect(gm, "earlier") == []
+    with gm.tapping(1):
+        gm.tap("Count 3 4 6")
+    gm.shows("6 + 2")
+
+
 def test_the_opponent_may_throw_before_the_answer(gm, tray):
     tray.call("opposed", opponent={})
     tray.see(3, 4, 5, kind="moved")

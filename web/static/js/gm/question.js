@@ -16,7 +16,7 @@ import { markedPhoto } from "./photo.js";
 
 const HINTS = { damage_die: "Tap the damage die.", too_many: "Tap a die to count it or leave it out." };
 // Questions that aren't about which dice lie there.
-const COMPLETE = ["damage_die", "dependent", "joined", "twice"];
+const COMPLETE = ["damage_die", "dependent", "earlier", "joined", "twice"];
 // Answers that count none of the dice as they are shown.
 const OUTRIGHT = ["dismiss", "thrown_again"];
 

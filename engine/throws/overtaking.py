@@ -1,0 +1,42 @@
+"""A throw is on offer, and before the GM has taken it, the explosion or the next player's dice follow."""
+
+from engine.core import words
+from engine.core.dice import tally
+from engine.core.requests import options
+from engine.state.pending_step import PendingStep
+from engine.state.roll import Roll
+from engine.state.state import Loose, Question, Seen, State
+from engine.throws.fit import ask, meant_for
+from engine.throws.loose_dice import just_thrown
+from engine.throws.next_dice import may_come_next
+from engine.throws.whole_tray import last_dice
+
+
+def follows_the_offer(step: PendingStep, seen: Seen) -> bool:
+    """Whoever throws again instead picks the dice up first, and throws them all."""
+    offer, roll = just_thrown(step.state), step.state.roll
+    if not (offer and roll) or seen.kind == "asked":
+        return False
+    if offer.roll is None and tally(offer.throw.dice) == tally(last_dice(step)):  # found lying, and counted
+        return False
+    is_instead = seen.lying < len(offer.throw.dice) and meant_for(seen.dice, roll).completed_by(seen.dice)
+    return not is_instead and may_come_next(step, roll, _about(offer, roll), seen)
+
+
+def wait_behind_it(step: PendingStep, seen: Seen) -> None:
+    offer, waiting = just_thrown(step.state), seen.but(secret=step.waiting().hides_dice)
+    loose = tuple(it.but(followed=True) if it is offer else it for it in step.state.loose)
+    step.update(loose=loose, held=(waiting, *step.state.held))
+    step.alert()
+
+
+def question(state: State) -> Question | None:
+    offer = just_thrown(state)
+    return _about(offer, state.roll) if state.roll and offer and offer.followed else None
+
+
+def _about(offer: Loose, roll: Roll) -> Question:
+    throw, faces = offer.throw, words.thrown(offer.throw.faces)
+    seen = Seen(dice=throw.dice, damage_die=throw.damage_die, photo=throw.photo)
+    asked = ask("earlier", f"{faces} came first. Was it for this roll?", seen, meant_for(throw.dice, roll))
+    return asked.but(options=options({"accept": f"Count {faces}", "dismiss": "No, only what followed"}))
