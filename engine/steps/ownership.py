@@ -51,7 +51,8 @@ def own_question(state: State, seat: Seat) -> Question | None:
     if question is None or roll is None or roll.hides_dice:
         return None
     may_have_lain = question.of_all_that_lay or any(doubt.about != "face" for doubt in question.doubts)
-    if may_have_lain or question.reason in ("moved", "twice", "earlier"):
+    may_be_anothers = any(it.option == "theirs" for it in question.options)
+    if may_have_lain or may_be_anothers or question.reason in ("moved", "twice", "earlier"):
         return None
     return question if question.request in [it.marks or it.name for it in own_requests(roll, seat)] else None
 

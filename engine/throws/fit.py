@@ -53,7 +53,7 @@ def _in_doubt(seen: Seen, request: Request, roll: Roll) -> Question | None:
         singly = all(len(throw.dice) == 1 for throw in roll.throws if throw.request == request.name)
         kept = len(without_fiddling(roll, request, thrown).hand(request.name).dice)
         if singly or (request.have + thrown > request.count and kept + thrown >= request.count):
-            return _fiddled(seen, request, request.count, kept)
+            return _fiddled(seen, request, request.count, kept, next_to_throw(seen.dice, roll))
     if wanted is not None and thrown > wanted:
         prompt = f"{thrown} dice were thrown, and there is room for {wanted}. Which count?"
         return ask("too_many", prompt, seen, request, _likeliest(seen, wanted, request))
@@ -76,11 +76,19 @@ def without_fiddling(roll: Roll, request: Request, thrown: int) -> Roll:
     return roll
 
 
-def _fiddled(seen: Seen, request: Request, count: int, kept: int) -> Question:
+def next_to_throw(dice: Sequence[Die], roll: Roll) -> Request | None:
+    """Whose these dice may be, if the first thrower is short only because the tray missed a die."""
+    return next((it for it in roll.requests[1:] if it.count and it.completed_by(dice)), None)
+
+
+def _fiddled(seen: Seen, request: Request, count: int, kept: int, other: Request | None) -> Question:
     thrown = len(seen.dice)
     labels = {"instead": f"Forget the {words.dice(request.have - kept)} thrown first"}
     if request.have + thrown <= count:
         labels = {"add": f"Add them up: {request.have + thrown} of {count}", **labels}
+    if other:  # whoever starts again picks the first dice up
+        theirs = {"theirs": f"Count them for {other.who or other.title}"}
+        labels = theirs | labels if seen.lying >= request.have > 1 else labels | theirs
     prompt = f"{words.dice(request.have)} had been counted, and then came {thrown} more. Which count?"
     question = ask("fiddled", prompt, seen, request, _likeliest(seen, count))
     return question.but(options=options(labels | NOT_A_ROLL))

@@ -11,7 +11,7 @@ from engine.state.rule_run import rerun
 from engine.state.state import Question, State
 from engine.throws import overtaking, rethrows, stragglers, twice
 from engine.throws.damage_die import mark_damage_die, mark_odd_die, which_damage_die
-from engine.throws.fit import NOT_A_ROLL, Counted, meant_for, without_fiddling
+from engine.throws.fit import NOT_A_ROLL, Counted, meant_for, next_to_throw, without_fiddling
 from engine.throws.loose_dice import use_thrown
 
 
@@ -66,6 +66,8 @@ def answer(
         use_thrown(step, mended=throw)
     elif option == "join" and question.roll:
         stragglers.join(step, question.roll, throw)
+    elif roll and option == "theirs" and (other := next_to_throw(question.dice, roll)):
+        _answer_dice(step, roll, other.name, throw, instead=False)
     elif roll and question.request:
         # Their number said whose they were, and the answer may have changed it.
         name = question.request if len(throw.dice) == len(question.dice) else meant_for(throw.dice, roll).name

@@ -54,6 +54,14 @@ def test_a_player_calls_throws_and_spends_their_own_luck(tray, mara, ivo):
     assert "mole" not in json.dumps(state) and not state["gm"] and not {"undo", "health"} & state.keys()
 
 
+def test_whose_dice_they_are_is_the_gms_to_judge(tray, mara):
+    tray.call(NANO, kind="opposed", who="Mara", characteristic="dexterity", opponent={})
+    tray.see(4, 5)
+    tray.see(1, 1, 2)
+    assert mara.state()["game"]["question"] is None
+    mara.refused("commands", {"do": "answer", "option": "theirs"})
+
+
 @pytest.mark.parametrize(
     "how", [{"kind": "moved"}, {"doubts": [(0, "knocked")]}, {"doubts": [(0, "placed")]}, {"kind": "asked"}]
 )

@@ -165,6 +165,17 @@ def test_a_fiddled_die_is_never_added_unasked(then, guess, total):
     assert evening.do("answer").total == total
 
 
+@pytest.mark.parametrize(("lying", "guesses"), [(2, ["theirs", "instead"]), (0, ["instead", "theirs"])])
+def test_the_opponent_may_throw_while_the_first_throw_is_a_die_short(lying, guesses):
+    evening = Evening()
+    evening.call("opposed", opponent={})
+    evening.see(4, 5)
+    evening.see(1, 2, 6, lying=lying)
+    assert [each["option"] for each in question(evening)["options"]] == [*guesses, "dismiss"]
+    evening.do("answer", option="theirs")
+    assert evening.throw([3]).working == ("Actor: 4 + 5 + 3 = 12", "Opponent: 1 + 2 + 6 = 9")
+
+
 def test_fiddling_three_times_makes_no_roll():
     evening = Evening()
     evening.call("check", target=9)
