@@ -8,12 +8,14 @@ import click
 import cv2
 import numpy as np
 
-from benchmarks.bench_play import COLOURS, any_tray
+from benchmarks.bench_play import COLOURS, OUTCOMES, any_tray, judged
 from benchmarks.outcomes import print_trays
+from vision.reading.reading import ONLY_D6
 from vision.reading.shared_reader import SharedReader
 from vision.render.lens import any_light
 from vision.render.solid import Light
 from vision.render.style import plain_style
+from vision.simulation.acts import showing
 from vision.tracking.survey import Read
 from vision.tracking.tracker import Tracker
 
@@ -23,7 +25,6 @@ THROWS = {  # whether it has a stack, and whether its light is any
     "no stack, one lamp": (False, False),
     "no stack, any light": (False, True),
 }
-OUTCOMES = "right", "asked", "missed", "wrong yet sure"
 
 
 def played(seed: int, read: Read) -> Iterator[tuple[str, str]]:
@@ -36,17 +37,12 @@ def played(seed: int, read: Read) -> Iterator[tuple[str, str]]:
         play.stage.light = any_light(rng) if is_lit_anyhow else Light()
         nearer = 1 / (1 - play.stage.edge / play.stage.view.focal)
         play.wait(0.4)
-        play.throw([*dice, *[replace(dice[0], size=dice[0].size * nearer, lift=1)] * has_a_stack])
+        dice += [replace(dice[0], size=dice[0].size * nearer, lift=1)] * has_a_stack
+        play.throw(dice)
         play.wait(0.8)
         seen = (tracker.see(picture, t) for picture, t in play.frames())
-        landings = [each for each in seen if each and each.kind != "lying"]
-        sure = [each.new_dice for each in landings if each.kind == "thrown" and each.new_dice.sure]
-        if not sure:
-            yield name, "asked" if landings else "missed"
-        elif has_a_stack or [sorted(die.face for die in each.dice) for each in sure] != [sorted(faces)]:
-            yield name, "wrong yet sure"
-        else:
-            yield name, "right"
+        thrown = [(ONLY_D6[0], face) for face in showing(dice)]
+        yield name, judged(thrown, [each for each in seen if each])
 
 
 @click.command(help=__doc__)

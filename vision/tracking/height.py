@@ -23,13 +23,16 @@ _NEARER = 1.025  # it looks a little larger too. Either sign alone is too noisy
 def too_tall(thrown: Sequence[Story], present: Sequence[Story]) -> list[Story]:
     """Of the thrown dice, since only their shadows are missing from the backdrop."""
     cubes = [each for each in thrown if each.die.sides in CUBES]
-    lengths = _shadow_lengths(cubes, present) if len(cubes) > 1 else {}
-    if len(lengths) < 2:
+    larger = [each for each in cubes if len(cubes) > 1 and _is_nearer(each, cubes)]
+    if not larger or len(lengths := _shadow_lengths(cubes, present)) < 2:
         return []
     *_, second, first = sorted(lengths, key=lengths.__getitem__)
     is_longer = lengths[first] > max(_TIMES * lengths[second], lengths[second] + _LONGER)
-    usual = median(each.mark.size for each in cubes if each is not first)
-    return [first] if is_longer and first.mark.size > _NEARER * usual else []
+    return [first] if is_longer and first in larger else []
+
+
+def _is_nearer(die: Story, dice: Sequence[Story]) -> bool:
+    return die.mark.size > _NEARER * median(each.mark.size for each in dice if each is not die)
 
 
 def _shadow_lengths(dice: Sequence[Story], present: Sequence[Story]) -> dict[Story, float]:
