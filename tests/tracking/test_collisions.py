@@ -53,10 +53,11 @@ def test_throws_that_are_left_to_physics_are_never_wrong_unasked():
     assert set(outcomes) <= {"right", "asked"} and outcomes.count("right") >= 5
 
 
-def test_a_thrown_die_that_stops_where_it_struck_one_of_its_face_is_a_question():
+@pytest.mark.parametrize("rest", [(280, 110), (125, 95)], ids=["near", "far"])
+def test_a_thrown_die_that_stops_where_it_struck_one_of_its_face_is_a_question(rest):
     filming, die = with_a_die_thrown(4, (300, 200))
     play = filming.play
-    play.throw([play.die(4, (310, 240), RED)], knocks=(die, play.die(2, (280, 110), RED)))
+    play.throw([play.die(4, (310, 240), RED)], knocks=(die, play.die(2, rest, RED)))
     filming.film(1)
     assert [{reason for reason, _ in doubts(throw)} for throw in filming.throws] == [set(), {"knocked"}]
 

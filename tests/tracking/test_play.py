@@ -195,7 +195,7 @@ def test_no_die_is_doubled_or_misread_unasked(seed):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("seed", [41071, 45064, 45134])  # the last two have an unseen hand, and a stack
+@pytest.mark.parametrize("seed", [41071, 45064, 45134, 48064])  # with an unseen hand, a stack, a far knock
 def test_whole_rolls_come_out_right_though_the_gm_answers_late(seed):
     outcomes = dict(bench_evening.played(seed, Reader().read))
     assert outcomes.keys() == bench_evening.CALLS.keys()

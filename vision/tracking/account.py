@@ -156,7 +156,8 @@ def _follow_the_knock(account: Account, a: Story) -> None:
         account.doubts |= dict.fromkeys(suspects, "knocked")  # more likely, an unseen hand took it
     elif suspects:
         account.gone.remove(a)
-        account.new.remove(min(suspects, key=lambda b: apart(a, b) - pairs.faces_match(a, b) / 2))
+        in_time = [b for b in suspects if pairs.tipped(a, b)] or suspects
+        account.new.remove(min(in_time, key=lambda b: apart(a, b) - pairs.faces_match(a, b) / 2))
         matters = not a.struck or len({b.die.face for b in suspects}) > 1
         account.doubts |= {b: "knocked" for b in suspects if matters}
 

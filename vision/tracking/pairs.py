@@ -13,6 +13,7 @@ IN_PLACE = 0.6  # a die that tips over goes further
 NUDGE = 1.5  # a hand that moves a die no further, face unchanged, has only nudged it
 TIP = 2.2  # a die that tips over goes no further
 JOLT = 4  # nor does one that slides when the table is bumped
+_FLUNG = 5  # nor one that is struck
 IDENTICAL = 0.95  # so like its earlier self that another face is only the reader's wavering
 _JOGGED, _KNOCKED = 0.3, 0.65  # seconds for which a die that is struck slides on, and rolls on
 IN_HAND = 0.75  # seconds: a die that is picked up and thrown takes longer to land
@@ -69,7 +70,7 @@ def shifted(a: Story, b: Story) -> bool:
 
 def tipped(a: Story, b: Story) -> bool:
     """However near a hand was."""
-    if apart(a, b) > JOLT or not alike(a, b) or b.arrival.t < a.departure.t:
+    if apart(a, b) > _FLUNG or not alike(a, b) or b.arrival.t < a.departure.t:
         return False
     return b.arrival.t - a.uncovered_at < _KNOCKED
 
