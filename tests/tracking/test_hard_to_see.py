@@ -187,6 +187,10 @@ def test_the_floor_that_a_shadow_has_left_is_no_hand_though_dice_touch_it():
         pytest.param(2, "haze", 105, {"right"}, id="a die tumbles at the rim in haze"),
         pytest.param(3, "gloom", 113, {"right", "asked"}, id="the first look misses a green die"),
         pytest.param(1, "cropping", 305, {"asked"}, id="a corner under a drifting camera"),
+        pytest.param(1, "cropping", 404, {"asked"}, id="a die where the camera has only just turned"),
+        pytest.param(2, "cropping", 415, {"asked"}, id="a corner there"),
+        pytest.param(5, "cropping", 421, {"asked"}, id="the odd die's corner, half there"),
+        pytest.param(3, "nothing", 504, {"right"}, id="a carpet's grain is no corner"),
         pytest.param(4, "nothing", 114, {"right"}, id="long shadows are no finger"),
     ],
 )
@@ -194,3 +198,16 @@ def test_real_throws(real_data, clip, among, take, outcomes):
     [(folder, labels)] = labels_under(real_data / "hard" / "clips", clips=True).items()
     [outcome] = outcomes_of(folder, labels.clips[clip - 1], among, take, Reader().read)
     assert outcome in outcomes
+
+
+@pytest.mark.parametrize(
+    ("clip", "take"),
+    [
+        pytest.param(1, 404, id="where a shadow has gone"),
+        pytest.param(4, 404, id="that stops last", marks=pytest.mark.thorough),
+        pytest.param(1, 301, id="whose blur has skin's colour", marks=pytest.mark.thorough),
+    ],
+)
+def test_the_corner_of_a_real_die_is_asked_about(real_data, clip, take):
+    [(folder, labels)] = labels_under(real_data / "clips" / "tuia-tiradas", clips=True).items()
+    assert [*outcomes_of(folder, labels.clips[clip - 1], "cropping", take, Reader().read)] == ["asked"]

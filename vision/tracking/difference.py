@@ -87,6 +87,15 @@ class Difference:
         return where(strongest(beyond) > STEP) & self._in_both
 
     @cached_property
+    def come_into_view(self) -> Mask:
+        """Things that the camera has turned to since: unlike both the nearest floor and the usual one."""
+        unseen, levels = where(self._now.in_view > self._in_both), self._now.levels
+        if not unseen.any():
+            return unseen
+        unusual = strongest(cv2.absdiff(levels, (*np.median(levels[::8, ::8], (0, 1)), 0))) > 3 * STEP
+        return unseen & self.foreign & where(unusual)
+
+    @cached_property
     def rim(self) -> Mask:
         inner = cv2.erode(self._in_both, np.ones((7, 7)), borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
         return 1 - inner

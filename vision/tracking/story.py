@@ -62,6 +62,11 @@ class Story:
         """Whether it is more than clutter that lay there before."""
         return bool(self.mark.cut(self.past.change.sharp, self.shown_in, 0.5).any()) and not self.as_before
 
+    @property
+    def may_be_clutter(self) -> bool:
+        """Where the camera has only just turned, nothing is seen to come, and a clear face must do."""
+        return not (self.came or self.was_away) and (self.in_backdrop or self.unclear)
+
     @cached_property
     def arrival(self) -> Passage:
         return self._passage(self._sights[::-1], arriving=True)

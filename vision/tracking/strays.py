@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -18,6 +19,7 @@ Thing = tuple[float, float, float]
 """Its place and size in the picture."""
 
 _LONGEST_SHADOW = 6  # edges from a die
+_SIDES_AND_PIPS = 0.3, 0.6, 0.9  # ranks of a corner's shades
 _ITS_SIDE = 0.9  # and so near, a face may be another of the same die
 
 
@@ -25,6 +27,7 @@ _ITS_SIDE = 0.9  # and so near, a face may be another of the same die
 class Unread:
     suspects: list[Story]
     strays: list[Story]  # those that arrived like a die, and that the reader didn't even half see
+    corners: list[Story]  # those at the rim that have quite another colour than the floor
     may_be_more: Callable[[], bool]  # whether something else is too faint or too restless to be a suspect
 
 
@@ -39,10 +42,13 @@ def unread_things(
 
     faint = [thing(d.x, d.y, past.edge / sight.scale) for d in reading.doubts if d.reason == "maybe_a_die"]
     strays = [thing(*each) for each in (*strays_in(past, free), *overlooked(past, glimpsed))]
-    corners = [thing(*each) for each in corners_in(past, free, thrown)]
-    come = (each for each in (*faint, *(c for c in corners if c.keeps_still), *strays) if each.came)
+    corners = [thing(*each) for each in corners_in(past, free, thrown)] if thrown else []
+    vivid = [thing(*each) for each in vivid_corners_in(past, free, thrown)] if thrown else []
+    come = [each for each in (*faint, *(c for c in corners if c.keeps_still), *strays) if each.came]
+    come += [each for each in vivid if each.keeps_still and (each.came or not each.in_backdrop)]
     suspects = [each for each in come if each.mark.clearance(sight.hand * sight.solid, sight) > 0.5]
-    return Unread(suspects, strays, lambda: bool(corners or (thrown and _something_more(past, free, thrown))))
+    more = partial(_something_more, past, free, thrown)
+    return Unread(suspects, strays, vivid, lambda: bool(corners or vivid or (thrown and more())))
 
 
 def _unexplained(past: Hindsight, earlier: list[Mark]) -> Mask:
@@ -101,15 +107,28 @@ def _was_stopping(die: Story, sight: Sight) -> bool:
 
 
 def corners_in(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> Iterator[Thing]:
-    """Of dice that nearly left the picture. What may be skin or a shadow must match a thrown die."""
+    """Of dice that nearly left the picture, by their colour."""
+    for piece in _at_the_rim(past, free, past.change.fresh, past.change.solid):
+        if _has_a_colour_of(thrown, piece, past.sight, _SIDES_AND_PIPS):
+            yield *past.sight.centre_of(piece), past.edge / past.sight.scale
+
+
+def vivid_corners_in(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> Iterator[Thing]:
+    """Quite unlike the floor, even where a shadow has gone. What may be skin must match a thrown die."""
     change, sight = past.change, past.sight
-    if not (thrown and (change.fresh & change.rim & free).any()):
-        return
-    for piece in _patches(past, free, past.edge**2 / 8):
-        if (piece & change.rim).any() and area(piece & change.fresh) > area(piece) / 4:
-            is_thing = area(piece & sight.flesh) < area(piece) / 4 < area(piece & change.foreign)
-            if is_thing or _has_a_colour_of(thrown, piece, sight, (0.3, 0.6, 0.9)):  # its sides and pips too
-                yield *sight.centre_of(piece), past.edge / sight.scale
+    things = change.foreign & change.solid | change.come_into_view
+    for piece in _at_the_rim(past, free, change.fresh | change.come_into_view, things):
+        if area(piece & sight.flesh) < area(piece) / 2 or _has_a_colour_of(
+            thrown, piece, sight, _SIDES_AND_PIPS
+        ):
+            yield *sight.centre_of(piece), past.edge / sight.scale
+
+
+def _at_the_rim(past: Hindsight, free: Mask, fresh: Mask, things: Mask) -> Iterator[Mask]:
+    rim = past.change.rim
+    for piece in _patches(things, free, past.edge, 1 / 8):
+        if (piece & rim).any() and area(piece & fresh) > area(piece) / 4:
+            yield piece
 
 
 def _something_more(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> bool:
@@ -118,14 +137,14 @@ def _something_more(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> 
     return any(
         (area(piece & change.fresh) > area(piece) / 8 and not (piece & change.rim).any())
         or _has_a_colour_of(thrown, piece, past.sight, (0.5,))
-        for piece in _patches(past, free, past.edge**2 / 4)
+        for piece in _patches(change.solid, free, past.edge, 1 / 4)
     )
 
 
-def _patches(past: Hindsight, free: Mask, least: float) -> Iterator[Mask]:
-    """No larger than a die with its sides, and changed as no shadow changes them."""
-    found = pieces(shrunk(grown(past.change.solid, 1), 1) & free, least)
-    return (piece for piece, box in found if max(piece[box].shape) < 2.5 * past.edge)
+def _patches(things: Mask, free: Mask, edge: float, share: float) -> Iterator[Mask]:
+    """From that share of a face to a die with its sides."""
+    found = pieces(shrunk(grown(things, 1), 1) & free, share * edge**2)
+    return (piece for piece, box in found if max(piece[box].shape) < 2.5 * edge)
 
 
 def _has_a_colour_of(dice: Sequence[FoundDie], piece: Mask, sight: Sight, ranks: Sequence[float]) -> bool:

@@ -33,7 +33,7 @@ def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outl
     earlier = told(memory.known)
     account = account_for(earlier, told(memory.vanished), present, past)
     doubts = {stories[doubt.die]: doubt.reason for doubt in reading.doubts if doubt.die is not None}
-    new = [each for each in account.new if each not in doubts or each.came or each.was_away]
+    new = [each for each in account.new if each not in doubts or not each.may_be_clutter]
     new = [each for each in new if each.was_looked_for]
     if len(new) == sight.expected.count:  # then none of them is under another
         flat = [each.die for each in present if each not in doubts]
@@ -50,7 +50,9 @@ def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outl
     unread = [each for each in unread if each not in beside or seen_rolling(each)]  # or else fingers
     doubts |= {each: "no_plain_face" for each in new if account.kind == "thrown" and each.half_hidden}
     doubts |= dict.fromkeys(beside, "off_the_tray")
-    doubts = account.doubts | doubts | dict.fromkeys(unread, "maybe_a_die")
+    doubts = (
+        account.doubts | doubts | {s: "cut_off" if s in things.corners else "maybe_a_die" for s in unread}
+    )
     kind = account.kind if new else None
     plain = (each for each in account.unnoticed if not (new or each.unclear or each in doubts))
     if late := [each for each in plain if memory.came_with_the_last_throw(each.mark, sight.t)]:
