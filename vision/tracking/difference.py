@@ -92,8 +92,8 @@ class Difference:
         unseen, levels = where(self._now.in_view > self._in_both), self._now.levels
         if not unseen.any():
             return unseen
-        unusual = strongest(cv2.absdiff(levels, (*np.median(levels[::8, ::8], (0, 1)), 0))) > 3 * STEP
-        return unseen & self.foreign & where(unusual)
+        usual = np.full_like(levels, np.median(levels[::8, ::8], (0, 1)))
+        return unseen & self.foreign & where(strongest(cv2.absdiff(levels, usual)) > 3 * STEP)
 
     @cached_property
     def rim(self) -> Mask:

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from vision.reading import colour
 from vision.reading.reading import FoundDie, Reading
 from vision.tracking.hindsight import Hindsight
 from vision.tracking.mark import OTHER, SAME, Mark, discs
 from vision.tracking.masks import Mask, area, grown, pieces, shrunk
+from vision.tracking.patches import corners_in, has_more
 from vision.tracking.sight import Sight
 from vision.tracking.story import FLOWN_OVER, Story
 
@@ -19,7 +18,6 @@ Thing = tuple[float, float, float]
 """Its place and size in the picture."""
 
 _LONGEST_SHADOW = 6  # edges from a die
-_SIDES_AND_PIPS = 0.3, 0.6, 0.9  # ranks of a corner's shades
 _ITS_SIDE = 0.9  # and so near, a face may be another of the same die
 
 
@@ -40,15 +38,15 @@ def unread_things(
     def thing(x: float, y: float, size: float) -> Story:
         return Story(FoundDie(x, y, size, 0, 0, (0, 0, 0), ""), Mark.of(x, y, size, sight), past)
 
-    faint = [thing(d.x, d.y, past.edge / sight.scale) for d in reading.doubts if d.reason == "maybe_a_die"]
+    edge = past.edge / sight.scale
+    faint = [thing(d.x, d.y, edge) for d in reading.doubts if d.reason == "maybe_a_die"]
     strays = [thing(*each) for each in (*strays_in(past, free), *overlooked(past, glimpsed))]
-    corners = [thing(*each) for each in corners_in(past, free, thrown)] if thrown else []
-    vivid = [thing(*each) for each in vivid_corners_in(past, free, thrown)] if thrown else []
-    come = [each for each in (*faint, *(c for c in corners if c.keeps_still), *strays) if each.came]
+    corners = corners_in(past, free, thrown)
+    matching, vivid = ([thing(*sight.centre_of(piece), edge) for piece in group] for group in corners)
+    come = [each for each in (*faint, *(c for c in matching if c.keeps_still), *strays) if each.came]
     come += [each for each in vivid if each.keeps_still and (each.came or not each.in_backdrop)]
     suspects = [each for each in come if each.mark.clearance(sight.hand * sight.solid, sight) > 0.5]
-    more = partial(_something_more, past, free, thrown)
-    return Unread(suspects, strays, vivid, lambda: bool(corners or vivid or (thrown and more())))
+    return Unread(suspects, strays, vivid, lambda: bool(matching or vivid or has_more(past, free, thrown)))
 
 
 def _unexplained(past: Hindsight, earlier: list[Mark]) -> Mask:
@@ -104,53 +102,3 @@ def snatched(past: Hindsight, thrown: Sequence[Story]) -> Iterator[Thing]:
 def _was_stopping(die: Story, sight: Sight) -> bool:
     is_near = die.mark.cut(sight.fresh, sight, 0.3).any() and die.mark.likeness(sight, 0.5) >= OTHER
     return bool(is_near) and die.showed_at - sight.t < FLOWN_OVER
-
-
-def corners_in(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> Iterator[Thing]:
-    """Of dice that nearly left the picture, by their colour."""
-    for piece in _at_the_rim(past, free, past.change.fresh, past.change.solid):
-        if _has_a_colour_of(thrown, piece, past.sight, _SIDES_AND_PIPS):
-            yield *past.sight.centre_of(piece), past.edge / past.sight.scale
-
-
-def vivid_corners_in(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> Iterator[Thing]:
-    """Quite unlike the floor, even where a shadow has gone. What may be skin must match a thrown die."""
-    change, sight = past.change, past.sight
-    things = change.foreign & change.solid | change.come_into_view
-    for piece in _at_the_rim(past, free, change.fresh | change.come_into_view, things):
-        if area(piece & sight.flesh) < area(piece) / 2 or _has_a_colour_of(
-            thrown, piece, sight, _SIDES_AND_PIPS
-        ):
-            yield *sight.centre_of(piece), past.edge / sight.scale
-
-
-def _at_the_rim(past: Hindsight, free: Mask, fresh: Mask, things: Mask) -> Iterator[Mask]:
-    rim = past.change.rim
-    for piece in _patches(things, free, past.edge, 1 / 8):
-        if (piece & rim).any() and area(piece & fresh) > area(piece) / 4:
-            yield piece
-
-
-def _something_more(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> bool:
-    """Whether a patch may be a die that is too faint, or too blurred, to be a doubt."""
-    change = past.change
-    return any(
-        (area(piece & change.fresh) > area(piece) / 8 and not (piece & change.rim).any())
-        or _has_a_colour_of(thrown, piece, past.sight, (0.5,))
-        for piece in _patches(change.solid, free, past.edge, 1 / 4)
-    )
-
-
-def _patches(things: Mask, free: Mask, edge: float, share: float) -> Iterator[Mask]:
-    """From that share of a face to a die with its sides."""
-    found = pieces(shrunk(grown(things, 1), 1) & free, share * edge**2)
-    return (piece for piece, box in found if max(piece[box].shape) < 2.5 * edge)
-
-
-def _has_a_colour_of(dice: Sequence[FoundDie], piece: Mask, sight: Sight, ranks: Sequence[float]) -> bool:
-    """At one of these ranks of its shades, from dark to bright."""
-    assert sight.picture is not None
-    down, across = ((np.argwhere(piece) + 0.5) / sight.scale).astype(int).T
-    shades = sorted(sight.picture[down, across].tolist(), key=sum)
-    some = (shades[int(len(shades) * rank)] for rank in ranks)
-    return any(colour.alike((r, g, b), die.rgb) for b, g, r in some for die in dice)

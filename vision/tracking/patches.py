@@ -1,0 +1,55 @@
+"""Patches that show too little of a die to be read: a corner at the picture's rim, or a blur."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from vision.reading import colour
+from vision.reading.reading import FoundDie
+from vision.tracking.hindsight import Hindsight
+from vision.tracking.masks import Mask, area, grown, pieces, shrunk
+from vision.tracking.sight import Sight
+
+
+def corners_in(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> tuple[list[Mask], list[Mask]]:
+    """Those that match a thrown die, and those that are quite unlike the floor, unless they are skin."""
+    change, sight = past.change, past.sight
+    if not thrown or not ((fresh := change.fresh | change.come_into_view) & change.rim & free).any():
+        return [], []
+
+    def at_the_rim(things: Mask) -> Iterator[Mask]:
+        found = _patches(things, free, past.edge, 1 / 8)
+        return (p for p in found if (p & change.rim).any() and area(p & fresh) > area(p) / 4)
+
+    def matches(piece: Mask) -> bool:
+        return _has_a_colour_of(thrown, piece, sight, (0.3, 0.6, 0.9))  # its sides and pips too
+
+    # Among all the solid changes, a corner merges with where a shadow has gone.
+    vivid = at_the_rim(change.foreign & change.solid | change.come_into_view)
+    matching = [*filter(matches, at_the_rim(change.solid))]
+    return matching, [p for p in vivid if area(p & sight.flesh) < area(p) / 2 or matches(p)]
+
+
+def has_more(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> bool:
+    """Whether a patch may be a die that is too faint, or too blurred, to be a doubt."""
+    change = past.change
+    return bool(thrown) and any(
+        (area(piece & change.fresh) > area(piece) / 8 and not (piece & change.rim).any())
+        or _has_a_colour_of(thrown, piece, past.sight, (0.5,))
+        for piece in _patches(change.solid, free, past.edge, 1 / 4)
+    )
+
+
+def _patches(things: Mask, free: Mask, edge: float, share: float) -> Iterator[Mask]:
+    """From that share of a face to a die with its sides."""
+    found = pieces(shrunk(grown(things, 1), 1) & free, share * edge**2)
+    return (piece for piece, box in found if max(piece[box].shape) < 2.5 * edge)
+
+
+def _has_a_colour_of(dice: Sequence[FoundDie], piece: Mask, sight: Sight, ranks: Sequence[float]) -> bool:
+    """At one of these ranks of its shades, from dark to bright."""
+    assert sight.picture is not None
+    down, across = ((np.argwhere(piece) + 0.5) / sight.scale).astype(int).T
+    shades = sorted(sight.picture[down, across].tolist(), key=sum)
+    some = (shades[int(len(shades) * rank)] for rank in ranks)
+    return any(colour.alike((r, g, b), die.rgb) for b, g, r in some for die in dice)
