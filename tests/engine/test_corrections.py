@@ -113,6 +113,14 @@ def test_where_later_throws_depend_on_it_the_gm_chooses(mode, mara, outcome):
     assert evening.sheet("Mara")["defence"] == 10
 
 
+def test_an_initiative_that_is_not_yet_rolled_is_no_number_to_compare():
+    evening = brawl()
+    evening.game("join_fight", extras=[{"name": "Thug", "power": 1}], tray="none")
+    numbers = evening.state.world("nanochrome").summary()
+    assert numbers["Mara's initiative"] == 17 and "Thug's initiative" not in numbers
+    assert "Thug's hit points" in numbers
+
+
 def test_a_replay_keeps_the_gms_edits_and_earlier_corrections():
     evening = brawl()
     first = evening.call("attack", [4, 4, 2], who="Guard 1", against="Mara")

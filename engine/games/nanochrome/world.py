@@ -212,7 +212,7 @@ class NanoChrome(Party[Character]):
             for name in (*RESERVES, "wounds"):
                 numbers[f"{sheet.name}'s {name.replace('_', ' ')}"] = getattr(sheet, name)
             numbers[f"{sheet.name}'s defence"] = self.defence(sheet)
-            if self.fight and (fighter := self.fight.fighter(sheet.id)):
+            if self.fight and (fighter := self.fight.fighter(sheet.id)) and fighter.initiative is not None:
                 numbers[f"{sheet.name}'s initiative"] = fighter.initiative
         if self.fight and (turn := self.fight.turn(self.characters)):
             numbers["The turn"] = f"{self.sheet(turn.who).name}'s, in round {self.fight.round}"
