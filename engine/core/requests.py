@@ -4,6 +4,7 @@ A rule is a generator, and calls these with `yield from`. Each request has a nam
 roll and never changes, because answers are stored under it.
 """
 
+from collections import Counter
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
@@ -70,7 +71,8 @@ class Request(Model):
     @property
     def takes(self) -> str:
         """The kinds that it wants, in words."""
-        return piles.worded(self.piles) or f"only {kinds.named(self.sides or 6, 2)}"
+        wanted = [Pile(sides=it, count=count) for it, count in Counter(piles.die_by_die(self.piles)).items()]
+        return piles.worded(wanted) or f"only {kinds.named(self.sides or 6, 2)}"
 
     @property
     def rethrow(self) -> bool:

@@ -1,5 +1,7 @@
 """Dice thrown before they were asked for: offering them to a roll, and claiming a free roll."""
 
+from collections import Counter
+
 from engine.core import words
 from engine.core.dice import Throw
 from engine.core.errors import Conflict, Refused
@@ -67,7 +69,7 @@ def claim(step: PendingStep, free_id: int, call: Call) -> str:
     world = step.state.world(call.system)
     call = call.but(secret=True) if free.call.secret else inheriting(call, world)
     roll = refrozen(free.but(throws=(), picks={}, uncalled=False), call, world)
-    roll = rerun(roll.but(revision=free.revision + 1), step.die)
+    roll = _with_room_for(throw, rerun(roll.but(revision=free.revision + 1), step.die))
     request = _wanting(roll, throw)
     ids = [loose.roll for loose in step.state.loose]
     if free.id in ids:
@@ -76,6 +78,16 @@ def claim(step: PendingStep, free_id: int, call: Call) -> str:
     roll = step.advance(roll.with_throw(throw, request), froze=True)
     mark_odd_die(step, roll)
     return f"Counting {words.thrown(throw.faces)} as {roll.title}"
+
+
+def _with_room_for(throw: Throw, roll: Roll) -> Roll:
+    """Real dice take the place of the first such that the tray would roll, if no others are wanted."""
+    if any(it.kind == "dice" for it in roll.requests):
+        return roll
+    for at, rolled in enumerate(roll.throws):
+        if Counter(die.sides for die in rolled.dice) == Counter(die.sides for die in throw.dice):
+            return rerun(roll.but(throws=roll.throws[:at]))
+    return roll if roll.requests else rerun(roll.but(throws=()))
 
 
 def _free(step: PendingStep, roll_id: int) -> Roll:

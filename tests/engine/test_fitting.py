@@ -4,7 +4,7 @@ import pytest
 
 import engine
 from engine import Refused
-from tests.engine.evening import BLACK, BLUE, RED, Evening, party
+from tests.engine.evening import BLACK, BLUE, RED, Evening, brawl, party
 
 
 def question(evening):
@@ -78,6 +78,31 @@ def test_dice_thrown_before_the_call_are_used_in_order_and_only_once():
     assert (roll.damage, {evening.rolls[it.id].status for it in free}) == (14, {"cancelled"})
     evening.do("again")
     assert evening.view()["just_thrown"] is None
+
+
+@pytest.mark.parametrize(("feat", "before"), [(None, []), ("cascade", [((6,), "tray")])])
+def test_a_free_roll_is_claimed_for_an_extra_whose_dice_the_tray_would_roll(feat, before):
+    evening = brawl()
+    free = evening.see(1, 1, (2, RED))
+    evening.tray = [6, 2, 2, 2, 2]
+    call = {"system": "nanochrome", "kind": "attack", "who": "Guard 1", "against": "Mara", "tray": "auto"}
+    roll = evening.do("claim", roll=free.id, call=call | {"feat": feat})
+    assert [(throw.faces, throw.source) for throw in roll.throws] == [*before, ((1, 1, 2), "seen")]
+    assert roll.status == "done"
+
+
+def test_a_free_roll_that_fits_none_of_the_trays_dice_is_told_what_is_wanted():
+    evening = party()
+    evening.tray, free = [3], evening.see(1, 2, 3)
+    with pytest.raises(Refused, match="1 die is wanted, not 3"):
+        evening.do("claim", roll=free.id, call={"system": "nanochrome", "kind": "golden_rule", "tray": "all"})
+
+
+def test_kinds_that_are_wanted_twice_are_named_once():
+    evening = Evening("dice")
+    evening.call("roll", notation="2d6 + 1d8 + 2d6")
+    with pytest.raises(Refused, match="This takes 4 d6 and 1 d8, not 5 d4"):
+        evening.do("throw", dice=[{"sides": 4, "face": 1}] * 5)
 
 
 def test_a_free_roll_is_claimed_and_its_explosion_attached():
