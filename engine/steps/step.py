@@ -17,6 +17,7 @@ from engine.steps import aside, corrections, seats, typed
 from engine.steps import commands as do
 from engine.steps.context import Context, History, Record
 from engine.throws import arrivals, damage_die, loose_dice, questions, twice
+from engine.throws.catching_up import catch_up
 
 MOST_WARNINGS = 3
 
@@ -61,7 +62,7 @@ def _applied(state: State, command: Command, context: Context) -> Step:
         name = _open_for_a_player(step, command.call)
     else:
         name = _carry_out(step, command, context.history)
-    arrivals.catch_up(step, state.roll)
+    catch_up(step, state.roll)
     corrections.follow_through(step, context.history)
     idle = step.state == state and not step.rolls and not step.warning
     ignored = idle and isinstance(command, Seen | do.EndEvening)

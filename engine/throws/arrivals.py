@@ -9,7 +9,7 @@ from engine.throws import overtaking, rethrows, stragglers, twice, whole_tray
 from engine.throws.fit import fit, unread
 from engine.throws.loose_dice import use_thrown
 from engine.throws.next_dice import may_come_next
-from engine.throws.questions import about_dice, count, drop_question, leave_unconfirmed
+from engine.throws.questions import about_dice, count, drop_question
 
 MAX_HELD = 12
 STRAY = 2  # with no call open, so few dice are only somebody fiddling
@@ -162,64 +162,3 @@ def _hold(step: PendingStep, seen: Seen) -> None:
         return
     step.update(held=(*step.state.held, seen.but(secret=step.waiting().hides_dice)))
     step.alert()
-
-
-def catch_up(step: PendingStep, before: Roll | None) -> None:
-    """After any step: keep the question with the request that it is about, and fit the throws held back."""
-    _follow_request(step, before)
-    while step.state.held:
-        roll, (seen, *later) = step.state.roll, step.state.held
-        if before and before.id != (roll and roll.id) and _release_held(step, before):
-            continue
-        if roll and (about_dice(step.state) or roll.requests[0].kind == "choice"):
-            break
-        step.update(held=tuple(later))
-        see(step, seen)
-    if (
-        (question := step.state.question)
-        and question.reason != "twice"
-        and rethrows.first_answering(step, question)
-    ):
-        step.update(question=rethrows.offering(question))
-
-
-def _follow_request(step: PendingStep, before: Roll | None) -> None:
-    question, roll = step.state.question, step.state.roll
-    earlier = step.find(question.roll) if question and question.roll else None
-    if question and earlier and not stragglers.can_be_joined(earlier):
-        step.update(question=(question := stragglers.apart(question)))
-    names = [request.name for request in roll.requests if request.kind == "dice"] if roll else [None]
-    same_roll = before is None or (roll and roll.id == before.id)  # or the default call has just been opened
-    if question is None or (same_roll and question.request in names):
-        return
-    first = roll.requests[0] if roll and not (earlier and earlier.call.secret) else None
-    if question.request is None and first and first.count and first.completed_by(question.dice):
-        # The player threw before being asked, so the question now decides the call.
-        step.update(question=stragglers.apart(question).but(request=first.name))
-    else:
-        drop_question(step)
-        if question.request and question.dice:
-            faces = words.thrown([die.face for die in question.dice])
-            step.warning = f"Not counted: {faces}, which was still in question."
-
-
-def _release_held(step: PendingStep, roll: Roll) -> bool:
-    """Let go of the held throws that mustn't outlive their roll. False if there are none."""
-    held = step.state.held
-    if (step.find(roll.id) or roll).status != "done":
-        lost = f"Not counted: {words.counted(len(held), 'throw')} made for {roll.title}."
-        step.warning = f"{step.warning} {lost}" if step.warning else lost
-        step.update(held=())
-        return True
-    # After a pool of no stated size it may be a straggler, and is asked about.
-    given = [seen for seen in held if seen.twice and (seen.secret or not step.state.open_ended)]
-    if given:
-        faces = words.thrown([die.face for seen in given for die in seen.dice])
-        step.warning = f"Not counted a second time: {faces}."
-    step.update(held=tuple(seen for seen in held if not (seen.secret or seen in given)))
-    for seen in (it for it in held if it.secret and it.dice and it.kind != "moved" and it not in given):
-        if seen.doubts:
-            leave_unconfirmed(step, seen.throw)
-        else:
-            step.free_roll(seen.throw, secret=True)
-    return step.state.held != held
