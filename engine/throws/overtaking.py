@@ -17,6 +17,8 @@ def follows_the_offer(step: PendingStep, seen: Seen) -> bool:
     offer, roll = just_thrown(step.state), step.state.roll
     if not (offer and roll) or seen.kind == "asked":
         return False
+    if roll.id == step.state.called_from_a_seat:  # the earlier dice may be anybody's
+        return False
     if offer.roll is None and tally(offer.throw.dice) == tally(last_dice(step)):  # found lying, and counted
         return False
     is_instead = seen.lying < len(offer.throw.dice) and meant_for(seen.dice, roll).completed_by(seen.dice)

@@ -54,6 +54,13 @@ def test_a_player_calls_throws_and_spends_their_own_luck(tray, mara, ivo):
     assert "mole" not in json.dumps(state) and not state["gm"] and not {"undo", "health"} & state.keys()
 
 
+def test_a_players_own_call_does_not_wait_for_the_gm_to_judge_earlier_dice(tray, mara):
+    tray.see(3, 4, 6)
+    mara.call("attack", target=9)
+    tray.see(2)
+    assert mara.state()["game"]["prompt"] == "Mara: 1 of 3 dice, throw 2 more"
+
+
 def test_whose_dice_they_are_is_the_gms_to_judge(tray, mara):
     tray.call(NANO, kind="opposed", who="Mara", characteristic="dexterity", opponent={})
     tray.see(4, 5)
