@@ -33,7 +33,7 @@ def wait_behind_it(step: PendingStep, seen: Seen) -> None:
 
 
 def question(state: State) -> Question | None:
-    offer = just_thrown(state)
+    offer = just_thrown(state) if state.held else None
     return _about(offer, state.roll) if state.roll and offer and offer.followed else None
 
 

@@ -59,6 +59,15 @@ def test_the_question_goes_with_the_free_roll_that_it_is_about():
     assert (counted(evening), evening.view()["question"]) == ([[(1, 2, 6)]], None)
 
 
+def test_the_next_call_only_offers_it_once_the_later_dice_have_gone():
+    evening = opposed_after((3, 4, 5))
+    evening.see(1, 2, 6, lying=3)
+    evening.do("cancel")
+    assert evening.view()["warning"] == "Not counted: 1 throw made for Mara against Ivo."
+    evening.call("check", **WITS, target=10)
+    assert (evening.view()["question"], evening.do("use_thrown").total) == (None, 14)
+
+
 def test_counted_dice_that_the_camera_finds_again_raise_no_question():
     evening = party()
     evening.call("group", target=12, members=[{}, {}, {}])
