@@ -93,6 +93,12 @@ class Question(Model):
     differences: tuple[str, ...] = ()
 
     @property
+    def seen(self) -> Seen:
+        """Its dice, as a throw that has yet to be fitted."""
+        doubts, photo = self.doubts, self.photo
+        return Seen(dice=self.dice, damage_die=self.damage_die, doubts=doubts, photo=photo, lying=self.lying)
+
+    @property
     def sure_dice(self) -> list[Die]:
         """Those whose faces are not in doubt."""
         unclear = {doubt.die for doubt in self.doubts if doubt.about == "face"}

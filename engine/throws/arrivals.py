@@ -43,7 +43,7 @@ def see(step: PendingStep, seen: Seen) -> None:
         step.update(question=twice.question(seen, roll.waiting_for if roll else None))
         step.alert()
     elif overtaking.follows_the_offer(step, seen):
-        overtaking.wait_behind_it(step, seen)
+        _hold_behind_the_offer(step, seen)
     else:
         _see_fresh(step, roll, seen)
 
@@ -64,7 +64,7 @@ def _see_nothing(step: PendingStep, seen: Seen) -> None:
         elif step.state.question:
             step.warning = "Not counted: something landed that can't be read."
         elif overtaking.follows_the_offer(step, seen):
-            overtaking.wait_behind_it(step, seen)
+            _hold_behind_the_offer(step, seen)
         else:
             step.update(question=unread(seen, request or None))
     if roll and (step.warning or step.state.question):
@@ -147,7 +147,8 @@ def _goes_on_by_default(step: PendingStep, question: Question, seen: Seen) -> bo
     if not may_come_next(step, roll, question, seen):
         return False
     step.advance(roll.but(id=step.new_id(), uncalled=True), froze=True)
-    step.update(question=question)
+    has_too_many = not roll.requests[0].completed_by(question.dice)
+    step.update(question=fit(question.seen, roll, step.alike) if has_too_many else question)
     return True
 
 
@@ -162,3 +163,8 @@ def _hold(step: PendingStep, seen: Seen) -> None:
         return
     step.update(held=(*step.state.held, seen.but(secret=step.waiting().hides_dice)))
     step.alert()
+
+
+def _hold_behind_the_offer(step: PendingStep, seen: Seen) -> None:
+    overtaking.note_followed(step)
+    _hold(step, seen)

@@ -16,13 +16,11 @@ def catch_up(step: PendingStep, before: Roll | None) -> None:
             continue
         if roll and (about_dice(step.state) or roll.requests[0].kind == "choice"):
             break
-        step.update(held=tuple(later))
+        step.update(held=())  # if it has to wait again, it keeps its place
         see(step, seen)
-    if (
-        (question := step.state.question)
-        and question.reason != "twice"
-        and rethrows.first_answering(step, question)
-    ):
+        step.update(held=(*step.state.held, *later))
+    roll, question = step.state.roll, step.state.question
+    if roll and question and question.reason != "twice" and rethrows.first_answering(step, question, roll):
         step.update(question=rethrows.offering(question))
 
 

@@ -24,7 +24,7 @@ def just_thrown(state: State) -> Loose | None:
         return None
     begun = any(throw.source != "tray" for throw in roll.throws)
     for loose in state.loose if begun else reversed(_up_to_the_first_thrower(state.loose, roll)):
-        if _fits(loose, roll):
+        if loose.roll != roll.id and _fits(loose, roll):  # the default call has had its own
             return loose if loose.confirmed else None
         if len(loose.throw.dice) > 1:
             break  # only single dice, such as explosions, can have come between

@@ -21,7 +21,7 @@ def may_come_next(step: PendingStep, roll: Roll, question: Question, seen: Seen)
     was_fiddled_with = question.reason == "moved" and len(question.dice) == 1 and asked.wanted != 1
     if was_fiddled_with and len(seen.dice) > 1:
         return False
-    if first_answering(step, question) or not (question.dice or asked.completed_by(seen.dice)):
+    if first_answering(step, question, roll) or not (question.dice or asked.completed_by(seen.dice)):
         return True
     if asked.count is None and question.flat:  # any dice may be more of it
         return True

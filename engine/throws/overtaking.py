@@ -25,11 +25,9 @@ def follows_the_offer(step: PendingStep, seen: Seen) -> bool:
     return not is_instead and may_come_next(step, roll, _about(offer, roll), seen)
 
 
-def wait_behind_it(step: PendingStep, seen: Seen) -> None:
-    offer, waiting = just_thrown(step.state), seen.but(secret=step.waiting().hides_dice)
-    loose = tuple(it.but(followed=True) if it is offer else it for it in step.state.loose)
-    step.update(loose=loose, held=(waiting, *step.state.held))
-    step.alert()
+def note_followed(step: PendingStep) -> None:
+    offer = just_thrown(step.state)
+    step.update(loose=tuple(it.but(followed=True) if it is offer else it for it in step.state.loose))
 
 
 def question(state: State) -> Question | None:

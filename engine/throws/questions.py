@@ -48,10 +48,12 @@ def answer(
             step.update(loose=())
         return "“Not a roll”"
     if option == rethrows.THROWN_AGAIN.option:
-        step.update(held=rethrows.first_answering(step, question) or step.state.held)
+        step.update(held=rethrows.first_answering(step, question, step.waiting()) or step.state.held)
         return f"“{rethrows.THROWN_AGAIN.label}”"
-    if question.reason == "twice" and not edits:
-        twice.take_as_another_throw(step, question)
+    has_spare_dice = roll and roll.requests[0].spare(question.dice)
+    if option == "apart" and (question.reason == "twice" or has_spare_dice) and not edits:  # fit them afresh
+        open_ended = None if question.reason == "joined" else step.state.open_ended
+        step.update(held=(question.seen, *step.state.held), open_ended=open_ended)
         return f"Counting {words.thrown([die.face for die in question.dice])}"
     if question.reason == "earlier" and not edits:
         return use_thrown(step)
@@ -60,6 +62,12 @@ def answer(
     dice = edited(question.dice, faces, question.damage_die, damage_die)
     throw = Throw.parse({**dice, "source": source, "photo": question.photo})
     twice.note_given(step, throw.dice, question)
+    _count_as_answered(step, question, option, throw)
+    return f"Counting {words.thrown(throw.faces)}"
+
+
+def _count_as_answered(step: PendingStep, question: Question, option: str, throw: Throw) -> None:
+    roll = step.state.roll
     if roll and question.reason == "damage_die":
         _answer_damage_die(step, roll, throw)
     elif question.reason == "earlier":
@@ -74,7 +82,6 @@ def answer(
         _answer_dice(step, roll, name, throw, instead=option == "instead")
     else:
         step.free_roll(throw)
-    return f"Counting {words.thrown(throw.faces)}"
 
 
 def _chosen(question: Question, option: str | None, *, has_faces: bool) -> str:

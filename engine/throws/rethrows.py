@@ -50,11 +50,11 @@ def _settling(question: Question, seen: Seen, roll: Roll | None, alike: Alike) -
     return Seen(dice=tuple(dice), damage_die=damage_die, doubts=tuple(doubts), photo=question.photo)
 
 
-def first_answering(step: PendingStep, question: Question) -> tuple[Seen, ...] | None:
+def first_answering(step: PendingStep, question: Question, roll: Roll) -> tuple[Seen, ...] | None:
     """The throws that wait, if one of them can be the doubtful dice: it then comes first, with the others."""
     held = step.state.held
     for at, seen in enumerate(held):
-        if mended := answering(question, seen, step.waiting(), step.alike):
+        if mended := answering(question, seen, roll, step.alike):
             return mended.but(secret=seen.secret), *held[:at], *held[at + 1 :]
     return None
 

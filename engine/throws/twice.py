@@ -24,8 +24,3 @@ def question(seen: Seen, request: Request | None) -> Question:
     prompt = "Have you just counted this throw?"
     labels = {"dismiss": "Yes, the same dice", "apart": "No, another throw"}
     return ask("twice", prompt, seen, request).but(options=options(labels))
-
-
-def take_as_another_throw(step: PendingStep, asked: Question) -> None:
-    seen = Seen(dice=asked.dice, damage_die=asked.damage_die, doubts=asked.doubts, photo=asked.photo)
-    step.update(held=(seen.but(lying=asked.lying), *step.state.held))
