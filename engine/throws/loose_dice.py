@@ -59,6 +59,8 @@ def use_thrown(step: PendingStep, mended: Throw | None = None) -> str:
 
 def attach(step: PendingStep, roll_id: int, free_id: int) -> str:
     roll, free = step.roll(roll_id), _free(step, free_id)
+    if free.id == roll.id:
+        raise Refused(f"Roll {roll.id} has had those dice already.")
     _give(step, roll.but(revision=roll.revision + 1), free.throws[0], free)
     return f"Adding {words.thrown(free.throws[0].faces)} to {roll.title}"
 
@@ -107,7 +109,9 @@ def _wanting(roll: Roll, throw: Throw) -> str:
 
 
 def _pass_on(step: PendingStep, free: Roll, roll: Roll, request: str) -> None:
-    """Stragglers follow a free throw to the roll that takes it."""
+    """Stragglers follow a free throw to the roll that takes it. A default call's further dice are offered."""
+    for further in (throw for throw in free.throws[1:] if throw.source != "tray"):
+        step.keep_loose(further)
     if (last := step.state.open_ended) and last.roll == free.id:
         step.note_last(last, roll, request)
 

@@ -74,3 +74,13 @@ def test_the_default_call_is_not_offered_its_own_throw_again():
     evening = with_a_default()
     assert evening.see(6, 6, 6).waiting_for.count == 3
     assert evening.view()["just_thrown"] is None
+    with pytest.raises(Refused, match="has had those dice already"):
+        evening.do("attach", roll=1, free_roll=1)
+
+
+def test_its_explosion_is_offered_when_it_turns_out_to_be_another_roll():
+    evening = with_a_default()
+    evening.see(6, 2, 3)
+    evening.see(4)
+    evening.do("claim", roll=1, call={"system": "dice", "kind": "roll", "notation": "3d6! + 2"})
+    assert evening.do("use_thrown").total == 17

@@ -100,9 +100,9 @@ def test_a_free_roll_that_fits_none_of_the_trays_dice_is_told_what_is_wanted():
 
 def test_kinds_that_are_wanted_twice_are_named_once():
     evening = Evening("dice")
-    evening.call("roll", notation="2d6 + 1d8 + 2d6")
-    with pytest.raises(Refused, match="This takes 4 d6 and 1 d8, not 5 d4"):
-        evening.do("throw", dice=[{"sides": 4, "face": 1}] * 5)
+    evening.call("year_zero", base=2, skill=2)
+    with pytest.raises(Refused, match="This takes 4 d6, not 4 d4"):
+        evening.do("throw", dice=[{"sides": 4, "face": 1}] * 4)
 
 
 def test_a_free_roll_is_claimed_and_its_explosion_attached():

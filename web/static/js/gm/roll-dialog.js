@@ -72,6 +72,7 @@ function repairs(roll, dialog) {
     free && button("Say what it was for", instead(claim), { icon: "question" }),
     free &&
       open &&
+      open.id !== roll.id &&
       button(`Count it for “${open.title}”`, doing("attach", { roll: open.id, free_roll: roll.id }), {
         icon: "next",
       }),
