@@ -87,15 +87,6 @@ class Difference:
         return where(strongest(beyond) > STEP) & self._in_both
 
     @cached_property
-    def come_into_view(self) -> Mask:
-        """Things that the camera has turned to since: unlike both the nearest floor and the usual one."""
-        unseen, levels = where(self._now.in_view > self._in_both), self._now.levels
-        if not unseen.any():
-            return unseen
-        usual = np.full_like(levels, np.median(levels[::8, ::8], (0, 1)))
-        return unseen & self.foreign & where(strongest(cv2.absdiff(levels, usual)) > 3 * STEP)
-
-    @cached_property
     def rim(self) -> Mask:
         inner = cv2.erode(self._in_both, np.ones((7, 7)), borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
         return 1 - inner

@@ -14,20 +14,20 @@ from vision.tracking.sight import Sight
 def corners_in(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> tuple[list[Mask], list[Mask]]:
     """Those that match a thrown die, and those that are quite unlike the floor, unless they are skin."""
     change, sight = past.change, past.sight
-    if not thrown or not ((fresh := change.fresh | change.come_into_view) & change.rim & free).any():
+    if not (thrown and (change.fresh & change.rim & free).any()):
         return [], []
 
     def at_the_rim(things: Mask) -> Iterator[Mask]:
         found = _patches(things, free, past.edge, 1 / 8)
-        return (p for p in found if (p & change.rim).any() and area(p & fresh) > area(p) / 4)
+        return (p for p in found if (p & change.rim).any() and area(p & change.fresh) > area(p) / 4)
 
     def matches(piece: Mask) -> bool:
         return _has_a_colour_of(thrown, piece, sight, (0.3, 0.6, 0.9))  # its sides and pips too
 
     # Among all the solid changes, a corner merges with where a shadow has gone.
-    vivid = at_the_rim(change.foreign & change.solid | change.come_into_view)
+    vivid = at_the_rim(change.foreign & change.solid)
     matching = [*filter(matches, at_the_rim(change.solid))]
-    return matching, [p for p in vivid if area(p & sight.flesh) < area(p) / 2 or matches(p)]
+    return matching, [p for p in vivid if area(p & sight.flesh) < area(p) / 4 or matches(p)]
 
 
 def has_more(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> bool:

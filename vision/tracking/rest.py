@@ -174,15 +174,13 @@ class Rest:
         return {die: "stacked" for die in d6 if die.size > HIGHER * usual}
 
     def _missing(self, dice: list[Noted]) -> list[Noted]:
-        """Where one look read a die or its corner, or most suspect one. A full count overrules a suspect."""
+        """Where one look read another die, or most suspect one. If the count fits, a faint one won't do."""
         suspects = [one.new + [s for s in one.unread if s.new or not self._fits] for one in self.surveys]
         missing: list[Noted] = []
         for each in (each for group in suspects for each in group):
             votes = sum(any(each.mark.edges_to(other.mark) <= 1 for other in group) for group in suspects)
             explained = any(o.mark.edges_to(each.mark) <= (1 if o.doubt else 0.6) for o in dice + missing)
-            is_unchecked = each in suspects[-1] and len(self.surveys) < LOOKS
-            if (
-                each.doubt in (None, "cut_off") or is_unchecked or 2 * votes > len(self.surveys)
-            ) and not explained:
+            is_unchecked = each in suspects[-1] and (len(self.surveys) < LOOKS or self.surveys[-2].has_more)
+            if (not each.doubt or is_unchecked or 2 * votes > len(self.surveys)) and not explained:
                 missing.append(each)
         return missing

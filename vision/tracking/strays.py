@@ -25,7 +25,6 @@ _ITS_SIDE = 0.9  # and so near, a face may be another of the same die
 class Unread:
     suspects: list[Story]
     strays: list[Story]  # those that arrived like a die, and that the reader didn't even half see
-    corners: list[Story]  # those at the rim that have quite another colour than the floor
     may_be_more: Callable[[], bool]  # whether something else is too faint or too restless to be a suspect
 
 
@@ -46,7 +45,7 @@ def unread_things(
     come = [each for each in (*faint, *(c for c in matching if c.keeps_still), *strays) if each.came]
     come += [each for each in vivid if each.keeps_still and (each.came or not each.in_backdrop)]
     suspects = [each for each in come if each.mark.clearance(sight.hand * sight.solid, sight) > 0.5]
-    return Unread(suspects, strays, vivid, lambda: bool(matching or vivid or has_more(past, free, thrown)))
+    return Unread(suspects, strays, lambda: bool(matching or vivid or has_more(past, free, thrown)))
 
 
 def _unexplained(past: Hindsight, earlier: list[Mark]) -> Mask:

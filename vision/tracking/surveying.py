@@ -50,9 +50,7 @@ def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outl
     unread = [each for each in unread if each not in beside or seen_rolling(each)]  # or else fingers
     doubts |= {each: "no_plain_face" for each in new if account.kind == "thrown" and each.half_hidden}
     doubts |= dict.fromkeys(beside, "off_the_tray")
-    doubts = (
-        account.doubts | doubts | {s: "cut_off" if s in things.corners else "maybe_a_die" for s in unread}
-    )
+    doubts = account.doubts | doubts | dict.fromkeys(unread, "maybe_a_die")
     kind = account.kind if new else None
     plain = (each for each in account.unnoticed if not (new or each.unclear or each in doubts))
     if late := [each for each in plain if memory.came_with_the_last_throw(each.mark, sight.t)]:
