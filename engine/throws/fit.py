@@ -86,9 +86,10 @@ def _fiddled(seen: Seen, request: Request, count: int, kept: int, other: Request
     labels = {"instead": f"Forget the {words.dice(request.have - kept)} thrown first"}
     if request.have + thrown <= count:
         labels = {"add": f"Add them up: {request.have + thrown} of {count}", **labels}
-    if other:  # whoever starts again picks the first dice up
+    if other and 2 * request.have >= count:
         theirs = {"theirs": f"Count them for {other.who or other.title}"}
-        labels = theirs | labels if seen.lying >= request.have > 1 else labels | theirs
+        still_lie = seen.lying >= request.have > 1  # whoever starts again picks them up
+        labels = theirs | labels if still_lie else labels | theirs
     prompt = f"{words.dice(request.have)} had been counted, and then came {thrown} more. Which count?"
     question = ask("fiddled", prompt, seen, request, _likeliest(seen, count))
     return question.but(options=options(labels | NOT_A_ROLL))

@@ -201,6 +201,14 @@ def test_the_opponent_may_throw_while_the_first_throw_is_a_die_short(lying, gues
     assert evening.throw([3]).working == ("Actor: 4 + 5 + 3 = 12", "Opponent: 1 + 2 + 6 = 9")
 
 
+def test_a_lone_die_is_no_first_throw_of_three():
+    evening = Evening()
+    evening.call("opposed", opponent={})
+    evening.see(4)
+    evening.see(1, 2, 6, lying=1)
+    assert [each["option"] for each in question(evening)["options"]] == ["instead", "dismiss"]
+
+
 def test_fiddling_three_times_makes_no_roll():
     evening = Evening()
     evening.call("check", target=9)

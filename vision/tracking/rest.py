@@ -180,6 +180,7 @@ class Rest:
         for each in (each for group in suspects for each in group):
             votes = sum(any(each.mark.edges_to(other.mark) <= 1 for other in group) for group in suspects)
             explained = any(o.mark.edges_to(each.mark) <= (1 if o.doubt else 0.6) for o in dice + missing)
+            # A corner at the rim may have been too restless for the look before.
             is_unchecked = each in suspects[-1] and (len(self.surveys) < LOOKS or self.surveys[-2].has_more)
             if (not each.doubt or is_unchecked or 2 * votes > len(self.surveys)) and not explained:
                 missing.append(each)
