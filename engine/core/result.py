@@ -1,7 +1,7 @@
 """What came of a roll, and the draft of it that a rule fills in."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import Field, JsonValue
 
@@ -38,6 +38,10 @@ class Effect(Model):
     @property
     def key(self) -> tuple[str | None, ...]:
         return self.who, self.what, self.part, self.during
+
+    @property
+    def as_asked(self) -> Self:
+        return self.but(done=0, downed=False)
 
 
 class Part(Model):

@@ -29,7 +29,10 @@ JUST_THROWN_SECONDS = 120
 
 
 class Move(Model):
-    """What one step did to one roll. `froze` says that the roll took its numbers from the sheets then."""
+    """What one step did to one roll. `froze` says that the roll took its numbers from the sheets then.
+
+    A replay rewrites the past with moves that stand `instead_of` the roll's earlier ones, counted from 0.
+    """
 
     roll: int
     system: str
@@ -38,6 +41,7 @@ class Move(Model):
     secret: bool = False
     before: tuple[Effect, ...] = ()
     after: tuple[Effect, ...] = ()
+    instead_of: int | None = None
 
 
 @dataclass

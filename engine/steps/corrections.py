@@ -15,6 +15,7 @@ from engine.state.rule_run import inheriting, refrozen, rerun
 from engine.state.state import Question, State
 from engine.steps.commands import Correct
 from engine.steps.context import History
+from engine.steps.past import past_since
 from engine.steps.replay import Replay
 
 _MODES = {"replay": "Replay from there", "difference": "Change only this roll"}
@@ -22,8 +23,8 @@ _MODES = {"replay": "Replay from there", "difference": "Change only this roll"}
 
 def correct(step: PendingStep, command: Correct, history: History) -> str:
     old = step.roll(command.roll)
-    past = history.since(old.id)
-    roll = _with_call(old, command, [past[0], step.state] if past else [step.state])
+    past = past_since(old.id, step, history) if command.call else None
+    roll = _with_call(old, command, [past.before(old.id), step.state] if past else [step.state])
     roll = _with_names_swapped(_with_dice(roll, command), command)
     if roll is old:
         raise Refused("A correction needs a face, faces, a damage_die, a call or a swap.")
@@ -33,16 +34,12 @@ def correct(step: PendingStep, command: Correct, history: History) -> str:
     if roll.status == "waiting" and old.status == "done":
         # What later play makes of it can't be known until it has had its further dice.
         step.put(roll.but(unsettled=None if command.mode == "difference" else command.mode or "ask"))
-    elif past and command.mode != "difference" and not old.unsettled:
-        replay = Replay(step, roll, past[0]).over(past[1])
-        if command.mode == "replay":
-            replay.adopt()
-        else:
-            step.put(roll)
-            if differences := replay.differences():
-                raise Dependent(differences)
     else:
-        step.put(roll)
+        roll = step.put(roll)
+        if command.mode != "difference" and not old.unsettled and (replay := _replayed(step, roll, history)):
+            if command.mode != "replay" and (differences := replay.differences()):
+                raise Dependent(differences)
+            replay.adopt()
     loose = [it.but(throw=roll.throws[0]) if it.roll == roll.id else it for it in step.state.loose]
     step.update(loose=tuple(loose))
     return f"The correction to {old.title}"
@@ -57,11 +54,11 @@ def follow_through(step: PendingStep, history: History) -> None:
     for roll in [roll for roll in step.rolls.values() if roll.unsettled and roll.status != "waiting"]:
         step.rolls[roll.id] = settled = roll.but(unsettled=None)
         replay = _replayed(step, settled, history)
-        if replay and (differences := replay.differences()):
-            if roll.unsettled == "replay":
-                replay.adopt()
-            elif not step.state.dependent or (step.state.dependent.roll or 0) > roll.id:
+        if replay and roll.unsettled == "ask" and (differences := replay.differences()):
+            if not step.state.dependent or (step.state.dependent.roll or 0) > roll.id:
                 step.update(dependent=_dependence(roll, differences))
+        elif replay:
+            replay.adopt()
 
 
 def decide(step: PendingStep, question: Question, option: str | None, history: History) -> str:
@@ -77,8 +74,8 @@ def decide(step: PendingStep, question: Question, option: str | None, history: H
 
 
 def _replayed(step: PendingStep, roll: Roll, history: History) -> Replay | None:
-    past = history.since(roll.id)
-    return Replay(step, roll, past[0]).over(past[1], tuple(step.moves)) if past else None
+    past = past_since(roll.id, step, history)
+    return Replay(step, roll, past) if past else None
 
 
 def _dependence(roll: Roll, differences: list[str]) -> Question:

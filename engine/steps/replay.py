@@ -1,86 +1,106 @@
 """Playing the evening again from before a corrected roll."""
 
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
 from engine.core.errors import Refused
 from engine.core.game import GameCommand
+from engine.core.result import Effect
 from engine.games import GAMES
-from engine.state.effects import moved, settled
+from engine.state.as_players_know import with_known_sheets
 from engine.state.pending_step import Move, PendingStep
 from engine.state.roll import Roll
 from engine.state.rule_run import refrozen, rerun
-from engine.state.state import State
-from engine.steps.context import Record
+from engine.steps.commands import Take
+from engine.steps.past import Course, Past
 
 DROPPED = "Dropped by a correction"
 
 
-@dataclass
 class Replay:
-    """The evening played again from before a corrected roll, with every later throw as it fell."""
+    """The evening as if a roll had been from the start what it is now, with every later throw as it fell.
 
-    step: PendingStep
-    corrected: Roll
-    state: State
-    rolls: dict[int, Roll] = field(default_factory=dict)
-    pending: list[int] = field(default_factory=list)
-    impossible: list[str] = field(default_factory=list)
+    It is played beside the evening as it went, so that nothing changes but what the correction reaches.
+    """
 
-    def over(self, records: Sequence[Record], latest: Sequence[Move] = ()) -> "Replay":
-        """`latest` are the moves of the step under way."""
-        for record in records:
-            if isinstance(record.command, GameCommand):
-                self._command(record.command)
-            self._moves(record.moves)
-        self._moves(latest)
-        for roll_id in list(self.pending):
-            self._settle(roll_id)
-        self.rolls.setdefault(self.corrected.id, self.corrected)
-        return self
+    def __init__(self, step: PendingStep, corrected: Roll, past: Past) -> None:
+        self._step, self._corrected = step, corrected.id
+        self._was, self._now = Course(past.state), Course(past.state)
+        self._rolls = {corrected.id: corrected}  # those that it reaches
+        self._redone = {corrected.id}  # and of those, the ones that do something else now
+        self._finished: set[int] = set()
+        self._made = Counter[int]()  # moves so far, by roll
+        self._rewritten: list[Move] = []
+        self._impossible: list[str] = []
+        self._play(past)
+
+    def _play(self, past: Past) -> None:
+        ahead: dict[int, deque[Move | Take]] = defaultdict(deque)  # what each roll has yet to go through
+        for event in past.events:
+            if not isinstance(event, GameCommand):
+                ahead[event.roll].append(event)
+        for event in past.events:
+            if isinstance(event, GameCommand):
+                self._command(event)
+            elif isinstance(it := ahead[event.roll].popleft(), Move):
+                self._move(it, ahead[event.roll])
+
+    def _move(self, move: Move, ahead: Sequence[Move | Take]) -> None:
+        is_called = not any(isinstance(it, Move) and it.froze for it in ahead)  # or a claim is still to come
+        if move.froze and (roll := self._step.find(move.roll)):
+            self._was.introduce(roll, move)
+            self._now.introduce(roll, move)
+            if is_called and roll.id != self._corrected:
+                self._freeze(roll)
+        self._was.make(move)
+        if is_called and (move.done or not ahead):
+            self._finished.add(move.roll)
+        if move.roll in self._finished and move.roll in self._redone:
+            move = self._rewrite(move, {it.offer for it in ahead if isinstance(it, Take)})
+        self._now.make(move)
+        self._made[move.roll] += 1
 
     def _command(self, command: GameCommand) -> None:
-        try:
-            self.state = self.state.after(command)
-        except Refused as refusal:
-            self.impossible.append(f"One later step would be left out: {refusal}")
+        was_left_out = self._was.refusal_of(command)
+        if (refusal := self._now.refusal_of(command)) and not was_left_out:
+            self._impossible.append(f"One later step would be left out: {refusal}")
 
-    def _moves(self, moves: Sequence[Move]) -> None:
-        for move in moves:
-            if move.froze:
-                self._freeze(move.roll)
-            if move.roll in self.pending and move.done:
-                self._settle(move.roll)
-            elif move.roll not in self.rolls and (move.before or move.after):
-                self.state = moved(self.state, move.system, move.before, move.after, secret=move.secret)
-
-    def _freeze(self, roll_id: int) -> None:
-        roll = self.corrected if roll_id == self.corrected.id else self.step.find(roll_id)
-        if roll is None or roll_id in self.rolls:
+    def _freeze(self, roll: Roll) -> None:
+        if roll.status == "cancelled" and roll.verdict != DROPPED:
             return
-        self.state = self.state.introducing(roll)
-        if roll.status != "cancelled" and roll is not self.corrected:
-            try:
-                roll = rerun(refrozen(roll, roll.call, self.state.world(roll.call.system)), self.step.die)
-            except Refused as refusal:
-                self.impossible.append(f"{roll.title} would be dropped: {refusal}")
-                roll = roll.cancelled(DROPPED)
-        self.rolls[roll_id] = roll
-        self.pending.append(roll_id)
+        was, now = (_frozen_in(course, roll) for course in (self._was, self._now))
+        if isinstance(now, Roll) and now != was:
+            self._reach(roll, rerun(now, self._step.die))
+        elif isinstance(now, Refused) and isinstance(was, Roll):
+            self._impossible.append(f"{roll.title} would be dropped: {now}")
+            self._reach(roll, roll.cancelled(DROPPED))
 
-    def _settle(self, roll_id: int) -> None:
-        self.state, self.rolls[roll_id] = settled(self.state, None, self.rolls[roll_id])
-        self.pending.remove(roll_id)
+    def _reach(self, old: Roll, roll: Roll) -> None:
+        self._rolls[roll.id] = roll
+        if _asked(roll.effects) != _asked(old.effects):
+            self._redone.add(roll.id)
+
+    def _rewrite(self, move: Move, not_yet: set[str]) -> Move:
+        """An offer works from when it was taken: luck that is spent after a rest isn't given back by it."""
+        roll = self._rolls[move.roll]
+        picks = {name: pick for name, pick in roll.picks.items() if name not in not_yet}
+        if picks != roll.picks and roll.status != "cancelled":
+            roll = rerun(roll.but(picks=picks))
+        if _asked(roll.effects) != _asked(move.after):
+            self._rewritten.append(move := move.but(after=roll.effects, instead_of=self._made[roll.id]))
+        return move
 
     def differences(self) -> list[str]:
         """How replaying would differ from the game as it now stands."""
-        found = list(self.impossible)
-        for roll in self.rolls.values():
-            now = self.step.find(roll.id) or roll
+        found = list(self._impossible)
+        for roll in self._rolls.values():
+            now = self._step.find(roll.id) or roll
             if _gist(now) != _gist(roll) and roll.verdict != DROPPED:
                 found.append(f"{roll.title}: {_gist(roll)} instead of {_gist(now)}")
         for system in GAMES:
-            replayed, present = self.state.world(system).summary(), self.step.state.world(system).summary()
+            replayed, present = (
+                state.world(system).summary() for state in (self._now.state, self._step.state)
+            )
             for name in {**present, **replayed}:
                 if replayed.get(name) != present.get(name):
                     found.append(
@@ -90,14 +110,30 @@ class Replay:
 
     def adopt(self) -> None:
         """Make the replay the game. The earliest roll that it reopened takes the dice first."""
-        step, corrected = self.step, self.rolls[self.corrected.id]
-        step.announce(step.find(corrected.id), corrected)
-        for roll in reversed(self.rolls.values()):
-            old = step.find(roll.id)
-            if old and roll != old:
-                revised = roll is corrected or _gist(roll) != _gist(old)
-                step.file(old, roll.but(revision=old.revision + revised))
-        step.update(worlds=self.state.worlds, known=self.state.known)
+        step = self._step
+        step.moves += self._rewritten
+        for roll_id, done in reversed(self._now.done.items()):
+            is_reached = roll_id in self._rolls or done != self._was.done[roll_id]
+            old = step.find(roll_id) if is_reached else None
+            if old and (roll := done.noted_in(self._rolls.get(roll_id, old))) != old:
+                if (old.status, roll.status) == ("done", "waiting"):
+                    roll = roll.but(unsettled="ask")
+                step.file(old, roll.but(revision=old.revision + (_gist(roll) != _gist(old))))
+        if self._corrected in step.rolls:  # the last is the one that a reply speaks of
+            step.rolls[self._corrected] = step.rolls.pop(self._corrected)
+        step.update(worlds=self._now.state.worlds, known=self._now.state.known)
+
+
+def _frozen_in(course: Course, roll: Roll) -> Roll | Refused:
+    state, system = course.state, roll.call.system
+    try:
+        return with_known_sheets(refrozen(roll, roll.call, state.world(system)), state.known.get(system))
+    except Refused as refusal:
+        return refusal
+
+
+def _asked(effects: Sequence[Effect]) -> list[Effect]:
+    return [effect.as_asked for effect in effects]
 
 
 def _gist(roll: Roll) -> str:

@@ -106,7 +106,7 @@ def second_thoughts(tray, secrets, rng):
     )
     commands = [{"do": "prepare", "call": {**MARA, "kind": "save", "target": 9, "label": secrets.name}}]
     if roll:
-        change = {"throw": 0, "die": 0, "face": rng.randint(1, 6), "mode": "difference"}
+        change = {"throw": 0, "die": 0, "face": rng.randint(1, 6), "mode": rng.choice([None, "difference"])}
         commands += [{"do": "correct", "roll": roll["id"], **change}, {"do": "cancel", "roll": roll["id"]}]
         commands += [{"do": "take", "roll": roll["id"], "offer": "luck_reroll"}]
         commands += [{"do": "take", "roll": roll["id"], "offer": "damage", "who": "Kit"}]
@@ -183,6 +183,13 @@ def striking_a_stranger(tray, secrets):
     tray.do("take", roll=roll, offer="damage", who=secrets.name)
 
 
+def correcting_the_first_public_roll(tray, secrets):
+    """It is replayed over all the secret play since."""
+    public = [roll for roll in tray.rolls() if not roll["secret"] and roll["kind"] == "check"]
+    if public:
+        tray.do("correct", roll=public[-1]["id"], throw=0, die=0, face=4, mode="replay")
+
+
 def rolled(call, *faces):
     return lambda tray, secrets: (tray.call(call), tray.throw(*faces))
 
@@ -225,6 +232,7 @@ PUBLIC = [
     lambda tray, secrets: tray.see_later(2, 3, 4),
     lambda tray, secrets: (tray.do("pause"), tray.do("pause", paused=False)),
     command("next_turn", **NANO),
+    correcting_the_first_public_roll,
     command("next_turn", **SIXES),
     command("refill", **NANO),
     command("edit_character", **NANO, who="Mara", set={"armour": 2}),

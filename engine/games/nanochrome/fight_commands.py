@@ -180,6 +180,8 @@ class NextTurn(GameCommand):
 
     def recorded(self, world: NanoChrome, known: NanoChrome) -> "NextTurn":
         before, after = world.running(), self.run_both(world, known)[0].running()
+        if before.turn((world if before.secret else known).characters) is None:
+            return self  # it ends no turn, and only starts the next round
         gone = after.taken if after.round == before.round else before.order(world.characters)
         ended = [Ended(round=before.round, turn=turn) for turn in gone if turn not in before.taken]
         if after.round != before.round:
