@@ -36,10 +36,9 @@ def correct(step: PendingStep, command: Correct, history: History) -> str:
         step.put(roll.but(unsettled=None if command.mode == "difference" else command.mode or "ask"))
     else:
         roll = step.put(roll)
-        if command.mode != "difference" and not old.unsettled and (replay := _replayed(step, roll, history)):
-            if command.mode != "replay" and (differences := replay.differences()):
-                raise Dependent(differences)
-            replay.adopt()
+        is_followed = command.mode != "difference" and not old.unsettled
+        if is_followed and (differences := _follow(step, roll, history, replay=command.mode == "replay")):
+            raise Dependent(differences)
     loose = [it.but(throw=roll.throws[0]) if it.roll == roll.id else it for it in step.state.loose]
     step.update(loose=tuple(loose))
     return f"The correction to {old.title}"
@@ -53,12 +52,9 @@ def follow_through(step: PendingStep, history: History) -> None:
         step.file(roll, roll.but(unsettled="ask"))
     for roll in [roll for roll in step.rolls.values() if roll.unsettled and roll.status != "waiting"]:
         step.rolls[roll.id] = settled = roll.but(unsettled=None)
-        replay = _replayed(step, settled, history)
-        if replay and roll.unsettled == "ask" and (differences := replay.differences()):
-            if not step.state.dependent or (step.state.dependent.roll or 0) > roll.id:
-                step.update(dependent=_dependence(roll, differences))
-        elif replay:
-            replay.adopt()
+        differences = _follow(step, settled, history, replay=roll.unsettled == "replay")
+        if differences and (not step.state.dependent or (step.state.dependent.roll or 0) > roll.id):
+            step.update(dependent=_dependence(roll, differences))
 
 
 def decide(step: PendingStep, question: Question, option: str | None, history: History) -> str:
@@ -68,14 +64,20 @@ def decide(step: PendingStep, question: Question, option: str | None, history: H
     roll = step.find(question.roll or 0)
     if option == "difference" or roll is None:
         return "Leaving later play as it was"
-    if replay := _replayed(step, roll, history):
-        replay.adopt()
+    _follow(step, roll, history, replay=True)
     return f"Replaying from {roll.title}"
 
 
-def _replayed(step: PendingStep, roll: Roll, history: History) -> Replay | None:
+def _follow(step: PendingStep, roll: Roll, history: History, *, replay: bool) -> list[str]:
+    """Bring later play into line with a roll, or give the differences that the GM must decide on."""
     past = past_since(roll.id, step, history)
-    return Replay(step, roll, past) if past else None
+    if past is None:
+        return []
+    replayed = Replay(step, roll, past)
+    differences = [] if replay else replayed.differences()
+    if replay or not (differences or replayed.gives_away_a_secret):
+        replayed.adopt()
+    return differences
 
 
 def _dependence(roll: Roll, differences: list[str]) -> Question:

@@ -98,15 +98,22 @@ class Replay:
             if _gist(now) != _gist(roll) and roll.verdict != DROPPED:
                 found.append(f"{roll.title}: {_gist(roll)} instead of {_gist(now)}")
         for system in GAMES:
-            replayed, present = (
-                state.world(system).summary() for state in (self._now.state, self._step.state)
-            )
+            replayed, present = (it.world(system).summary() for it in (self._now.state, self._step.state))
             for name in {**present, **replayed}:
                 if replayed.get(name) != present.get(name):
                     found.append(
                         f"{name}: {replayed.get(name, 'none')} instead of {present.get(name, 'none')}"
                     )
+        if found and self.gives_away_a_secret:
+            found.append("Players would see some of what this secret roll does")
         return found
+
+    @property
+    def gives_away_a_secret(self) -> bool:
+        """What the GM revealed before a correction would show that too."""
+        call = self._rolls[self._corrected].call
+        replayed, present = (it.both(call.system)[1] for it in (self._now.state, self._step.state))
+        return call.secret and replayed != present
 
     def adopt(self) -> None:
         """Make the replay the game. The earliest roll that it reopened takes the dice first."""

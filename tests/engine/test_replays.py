@@ -159,3 +159,29 @@ def test_replays_in_any_order_give_the_game_in_which_the_right_faces_were_thrown
     true, true_rolls = fought(plan, right)
     assert sheets(evening) == sheets(true)
     assert [evening.rolls[roll.id].working for roll in rolls] == [roll.working for roll in true_rolls]
+
+
+def as_players_know(evening, name):
+    return next(it for it in evening.view(gm=False)["nanochrome"]["characters"] if it["name"] == name)
+
+
+@pytest.mark.parametrize("explosion", [[], [2]])
+def test_an_earlier_reveal_does_not_show_what_a_secret_roll_is_corrected_to(explosion):
+    evening = brawl()
+    miss = evening.call("attack", [1, 4, 2], who="Guard 1", against="Mara", secret=True)
+    evening.game("reveal")
+    evening.do("correct", roll=miss.id, die=2, face=6 if explosion else 5)
+    if explosion:
+        evening.throw(explosion)
+    assert evening.sheet("Mara")["hit_points"] == (11 if explosion else 14)
+    assert as_players_know(evening, "Mara")["hit_points"] == 20
+
+
+def test_the_gm_is_told_what_players_would_learn_from_a_replay():
+    evening = brawl()
+    miss = evening.call("attack", [1, 4, 2], who="Guard 1", against="Mara", secret=True)
+    evening.game("reveal")
+    evening.call("heal", [5, 5, 4], who="Ivo", patient="Mara", secret=True)
+    with pytest.raises(engine.Dependent) as asked:
+        evening.do("correct", roll=miss.id, die=2, face=5)
+    assert "Players would see some of what this secret roll does" in asked.value.differences
