@@ -95,7 +95,9 @@ class Replay:
         found = list(self._impossible)
         for roll in self._rolls.values():
             now = self._step.find(roll.id) or roll
-            if _gist(now) != _gist(roll) and roll.verdict != DROPPED:
+            if now.verdict == DROPPED != roll.verdict:
+                found.append(f"{roll.title} would count again: {_gist(roll)}")
+            elif _gist(now) != _gist(roll) and roll.verdict != DROPPED:
                 found.append(f"{roll.title}: {_gist(roll)} instead of {_gist(now)}")
         for system in GAMES:
             replayed, present = (it.world(system).summary() for it in (self._now.state, self._step.state))

@@ -77,6 +77,9 @@ def test_a_dropped_attack_comes_back_when_the_kill_is_corrected_away_again():
     blow = three_turns(evening, 2)
     before = sheets(evening)
     evening.do("correct", roll=blow.id, die=2, face=5, mode="replay")
+    with pytest.raises(engine.Dependent) as asked:
+        evening.do("correct", roll=blow.id, die=2, face=2)
+    assert asked.value.differences[0].startswith("Thug 1 attacks Mara would count again: Hit for 9")
     evening.do("correct", roll=blow.id, die=2, face=2, mode="replay")
     assert (evening.rolls[blow.id + 1].status, sheets(evening)) == ("done", before)
 
