@@ -123,6 +123,8 @@ class Command(Model):
 class GameCommand(Command):
     """A command that belongs to one game, and changes its world without dice."""
 
+    reveals: ClassVar[bool] = False  # it may show players what secret rolls have done
+
     system: str
 
     @abstractmethod

@@ -183,6 +183,8 @@ class ChangeSettings(GameCommand):
 class Reveal(GameCommand):
     """Let players see what secret rolls have done, or all about one character or thing."""
 
+    reveals = True
+
     do: Literal["reveal"] = "reveal"
     about: Name | None = None
 

@@ -75,7 +75,7 @@ def _follow(step: PendingStep, roll: Roll, history: History, *, replay: bool) ->
         return []
     replayed = Replay(step, roll, past)
     differences = [] if replay else replayed.differences()
-    if replay or not (differences or replayed.gives_away_a_secret):
+    if not differences:
         replayed.adopt()
     return differences
 

@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import cast
 
 from engine.core.errors import Refused
-from engine.core.game import GameCommand
+from engine.core.game import GameCommand, World
 from engine.state.effects import Done, moved
 from engine.state.pending_step import Move, PendingStep
 from engine.state.roll import Roll
@@ -16,23 +18,42 @@ from engine.steps.context import History, Record
 Event = GameCommand | Take | Move
 
 
-@dataclass
+class Rewritten(Move):
+    """A secret roll's move, which stood as `earlier` for the first so many `reveals`."""
+
+    earlier: Move
+    reveals: int
+
+
+def rewritten(earlier: Move, move: Move, reveals: int) -> Move:
+    return Rewritten(**dict(move), earlier=earlier, reveals=reveals) if move.secret else move
+
+
 class Course:
     """One way in which the evening may have gone, as far as it has been played."""
 
-    state: State
-    done: dict[int, Done] = field(default_factory=dict)  # by each roll
+    def __init__(self, start: State) -> None:
+        self._start = self.state = start
+        self.done: dict[int, Done] = {}  # by each roll
+        self._so_far: list[GameCommand | Roll | Move] = []
+        self._reveals = 0
 
     def refusal_of(self, command: GameCommand) -> Refused | None:
         """Carry it out, if it is possible."""
+        shown = self._shown_by(command) if command.reveals else None
+        self._reveals += command.reveals
         try:
             self.state = self.state.after(command)
         except Refused as refusal:
             return refusal
+        if shown:
+            self.state = self.state.with_worlds(self.state.world(command.system), shown)
+        self._so_far.append(command)
         return None
 
-    def introduce(self, roll: Roll, move: Move) -> None:
-        self.state = self.state if move.secret else self.state.introducing(roll)
+    def introduce(self, roll: Roll) -> None:
+        self.state = self.state.introducing(roll)
+        self._so_far.append(roll)
 
     def make(self, move: Move) -> None:
         imported = Done(move.before, () if move.secret else move.before, move.secret)
@@ -40,6 +61,32 @@ class Course:
         self.state, self.done[move.roll] = moved(
             self.state, move.system, before, move.after, secret=move.secret
         )
+        self._so_far.append(move)
+
+    def _shown_by(self, reveal: GameCommand) -> World | None:
+        """The GM chose to show what secret rolls had done by then, not what a later replay made of them."""
+        events = [self._as_it_stood(it) if isinstance(it, Move) else it for it in self._so_far]
+        if all(then is now for then, now in zip(events, self._so_far, strict=True)):
+            return None
+        then = Course(self._start)
+        for event in events:
+            if isinstance(event, GameCommand):
+                with suppress(Refused):
+                    then.state = then.state.after(event)
+            elif isinstance(event, Roll):
+                then.introduce(event)
+            else:
+                then.make(event)
+        system = reveal.system
+        with suppress(Refused):
+            state = then.state.with_worlds(then.state.world(system), self.state.known_world(system))
+            return state.after(reveal).known_world(system)
+        return self.state.known_world(system)
+
+    def _as_it_stood(self, move: Move) -> Move:
+        while isinstance(move, Rewritten) and move.reveals > self._reveals:
+            move = move.earlier
+        return move
 
 
 @dataclass(frozen=True)
@@ -48,6 +95,10 @@ class Past:
 
     state: State
     events: tuple[Event, ...]
+
+    @property
+    def reveals(self) -> int:
+        return _reveals(self.events)
 
     def before(self, roll_id: int) -> State:
         course = Course(self.state)
@@ -83,5 +134,10 @@ def _events(records: Sequence[Record], latest: Sequence[Move]) -> tuple[Event, .
             places[event.roll].append(len(events))
             events.append(event)
         else:
-            events[places[event.roll][event.instead_of]] = event
+            place = places[event.roll][event.instead_of]
+            events[place] = rewritten(cast(Move, events[place]), event, _reveals(events))
     return tuple(events)
+
+
+def _reveals(events: Sequence[Event]) -> int:
+    return sum(it.reveals for it in events if isinstance(it, GameCommand))

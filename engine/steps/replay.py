@@ -12,7 +12,7 @@ from engine.state.pending_step import Move, PendingStep
 from engine.state.roll import Roll
 from engine.state.rule_run import refrozen, rerun
 from engine.steps.commands import Take
-from engine.steps.past import Course, Past
+from engine.steps.past import Course, Past, rewritten
 
 DROPPED = "Dropped by a correction"
 
@@ -25,6 +25,7 @@ class Replay:
 
     def __init__(self, step: PendingStep, corrected: Roll, past: Past) -> None:
         self._step, self._corrected = step, corrected.id
+        self._reveals = past.reveals
         self._was, self._now = Course(past.state), Course(past.state)
         self._rolls = {corrected.id: corrected}  # those that it reaches
         self._redone = {corrected.id}  # and of those, the ones that do something else now
@@ -48,8 +49,9 @@ class Replay:
     def _move(self, move: Move, ahead: Sequence[Move | Take]) -> None:
         is_called = not any(isinstance(it, Move) and it.froze for it in ahead)  # or a claim is still to come
         if move.froze and (roll := self._step.find(move.roll)):
-            self._was.introduce(roll, move)
-            self._now.introduce(roll, move)
+            if not move.secret:
+                self._was.introduce(roll)
+                self._now.introduce(roll)
             if is_called and roll.id != self._corrected:
                 self._freeze(roll)
         self._was.make(move)
@@ -87,7 +89,10 @@ class Replay:
         if picks != roll.picks and roll.status != "cancelled":
             roll = rerun(roll.but(picks=picks))
         if _asked(roll.effects) != _asked(move.after):
-            self._rewritten.append(move := move.but(after=roll.effects, instead_of=self._made[roll.id]))
+            fields = move.model_dump(include=set(Move.model_fields))
+            new = Move(**fields).but(after=roll.effects, instead_of=self._made[roll.id])
+            self._rewritten.append(new)
+            return rewritten(move, new, self._reveals)
         return move
 
     def differences(self) -> list[str]:
@@ -106,16 +111,7 @@ class Replay:
                     found.append(
                         f"{name}: {replayed.get(name, 'none')} instead of {present.get(name, 'none')}"
                     )
-        if found and self.gives_away_a_secret:
-            found.append("Players would see some of what this secret roll does")
         return found
-
-    @property
-    def gives_away_a_secret(self) -> bool:
-        """What the GM revealed before a correction would show that too."""
-        call = self._rolls[self._corrected].call
-        replayed, present = (it.both(call.system)[1] for it in (self._now.state, self._step.state))
-        return call.secret and replayed != present
 
     def adopt(self) -> None:
         """Make the replay the game. The earliest roll that it reopened takes the dice first."""

@@ -180,11 +180,51 @@ def test_an_earlier_reveal_does_not_show_what_a_secret_roll_is_corrected_to(expl
     assert as_players_know(evening, "Mara")["hit_points"] == 20
 
 
-def test_the_gm_is_told_what_players_would_learn_from_a_replay():
+def test_a_replay_shows_what_the_gm_revealed_and_no_more():
     evening = brawl()
-    miss = evening.call("attack", [1, 4, 2], who="Guard 1", against="Mara", secret=True)
+    first = aside(evening)
+    blow = evening.call("attack", [1, 4, 4], who="Guard 1", against="Mara", secret=True)
     evening.game("reveal")
-    evening.call("heal", [5, 5, 4], who="Ivo", patient="Mara", secret=True)
-    with pytest.raises(engine.Dependent) as asked:
-        evening.do("correct", roll=miss.id, die=2, face=5)
-    assert "Players would see some of what this secret roll does" in asked.value.differences
+    evening.call("attack", [4, 4, 3], who="Guard 2", against="Mara")
+    evening.do("correct", roll=blow.id, die=2, face=5, mode="replay")
+    for _ in range(2):
+        assert evening.sheet("Mara")["hit_points"] == 10
+        assert as_players_know(evening, "Mara")["hit_points"] == 11
+        replay(evening, first)
+    evening.game("reveal")
+    replay(evening, first)
+    assert as_players_know(evening, "Mara")["hit_points"] == 10
+
+
+def test_a_public_correction_does_not_show_the_secret_blow_that_it_lets_through():
+    evening = brawl()
+    feat = evening.call("feat", [6], who="Mara", feat="cascade")
+    evening.call("attack", [2, 3, 3], who="Guard 1", against="Mara", secret=True)
+    evening.game("reveal")
+    evening.do("correct", roll=feat.id, die=0, face=4, mode="replay")
+    assert evening.sheet("Mara")["hit_points"] == 16
+    assert as_players_know(evening, "Mara")["hit_points"] == 20
+    assert [it["words"] for it in evening.view()["secrets"]] == ["Mara: hit points 16, not 20"]
+
+
+def test_a_number_that_was_set_after_a_secret_roll_is_revealed_as_it_was_set():
+    evening = brawl()
+    first = aside(evening)
+    miss = evening.call("attack", [1, 4, 2], who="Guard 1", against="Mara", secret=True)
+    evening.game("edit_character", who="Mara", set={"hit_points": 10})
+    evening.game("reveal")
+    evening.do("correct", roll=miss.id, die=2, face=5, mode="replay")
+    evening.game("reveal")
+    replay(evening, first)
+    assert evening.sheet("Mara")["hit_points"] == as_players_know(evening, "Mara")["hit_points"] == 10
+
+
+def test_a_blow_that_a_rest_has_healed_is_not_shown_by_the_replay_of_another():
+    evening = brawl()
+    first = evening.call("attack", [1, 4, 2], who="Guard 1", against="Mara", secret=True)
+    second = evening.call("attack", [1, 4, 2], who="Guard 2", against="Mara", secret=True)
+    evening.game("refill")
+    evening.do("correct", roll=first.id, die=2, face=5, mode="replay")
+    evening.game("reveal")
+    evening.do("correct", roll=second.id, die=2, face=5, mode="replay")
+    assert evening.sheet("Mara")["hit_points"] == as_players_know(evening, "Mara")["hit_points"] == 20

@@ -116,6 +116,8 @@ class BeginFight(GameCommand):
 
 
 class RevealFight(GameCommand):
+    reveals = True
+
     do: Literal["reveal_fight"] = "reveal_fight"
 
     def run(self, world: NanoChrome) -> NanoChrome:

@@ -137,6 +137,8 @@ class AddObstacle(GameCommand):
 class EditObstacle(GameCommand):
     """Name an obstacle, or reveal it to the players."""
 
+    reveals = True
+
     do: Literal["edit_obstacle"] = "edit_obstacle"
     project: Name
     obstacle: Name
