@@ -138,8 +138,8 @@ class GameCommand(Command):
             known = after if known is world else self.run(known)
         return after, known
 
-    def recorded(self, world: Any, known: Any) -> "GameCommand":
-        """This command as a replay should run it, given the worlds before."""
+    def recorded(self, world: Any) -> "GameCommand":
+        """This command as a replay should run it, given the world before."""
         return self
 
     @abstractmethod

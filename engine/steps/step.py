@@ -57,7 +57,7 @@ def _applied(state: State, command: Command, context: Context) -> Step:
         context.history.roll,
         context.now,
     )
-    kept = command.recorded(*state.both(command.system)) if isinstance(command, GameCommand) else command
+    kept = command.recorded(state.world(command.system)) if isinstance(command, GameCommand) else command
     if context.seat and isinstance(command, do.OpenCall):
         name = _open_for_a_player(step, command.call)
     else:

@@ -231,6 +231,35 @@ def test_initiative_won_in_secret_changes_no_turn_until_it_is_revealed(who):
     assert (evening.order[0], evening.order[-1], evening.state.known) == (who, f"{who}+", {})
 
 
+@pytest.mark.parametrize(
+    ("fallen", "command"),
+    [
+        ("Ivo", {"do": "next_turn"}),
+        ("Ivo", {"do": "leave_fight", "who": "Mara"}),
+        ("Ivo", {"do": "remove_character", "who": "Mara"}),
+        ("Mara", {"do": "join_fight", "extras": [{"name": "Dog", "power": 1}]}),
+        ("Mara", {"do": "manoeuvre", "support": True}),
+    ],
+)
+def test_somebody_who_fell_in_secret_keeps_their_turn_until_it_is_revealed(fallen, command):
+    def played(damage):
+        evening = brawl()
+        evening.call("damage", who=fallen, damage=damage, secret=True)
+        evening.tray = [2, 2, 2]
+        evening.game(**command)
+        return evening, (evening.view(gm=False), evening.fight["turn"]["name"], evening.step.name)
+
+    evening, seen = played(30)
+    assert seen == played(1)[1]
+    assert seen[1] == fallen
+    evening.game("reveal")
+    turns = []
+    for _ in range(4):
+        evening.game("next_turn")
+        turns.append(evening.fight["turn"]["name"])
+    assert (fallen in turns, evening.state.known) == (False, {})
+
+
 def test_players_cant_tell_whether_an_extra_has_ranks_to_lend():
     def played(ranks):
         evening = Evening("sixes")

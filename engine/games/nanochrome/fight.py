@@ -37,7 +37,8 @@ class Fight(Model):
     """The order isn't stored but derived, so that a corrected initiative puts it right.
 
     `marks` are the effects still in force: a feat taken, an action used, a change of defence.
-    `paces` stand in for any initiative that has changed in secret, since every turn is taken in public.
+    Every turn is taken in public. So `paces` stand in for any initiative that has changed in secret, and
+    `seem_down` for the fallen, if somebody has fallen or come round in secret.
     """
 
     number: int
@@ -50,6 +51,7 @@ class Fight(Model):
     begun: Turn | None = None
     marks: tuple[Effect, ...] = ()
     paces: tuple[Pace, ...] = ()
+    seem_down: tuple[str, ...] | None = None
 
     def fighter(self, who: str) -> Fighter | None:
         return next((fighter for fighter in self.fighters if fighter.who == who), None)
@@ -62,7 +64,7 @@ class Fight(Model):
         """As much of the fight as a roll by these people reads."""
         fighters = tuple(fighter for fighter in self.fighters if fighter.who in ids)
         marks = tuple(it for it in self.marks if it.who in ids or (it.what == "tactics" and it.part in ids))
-        return self.but(fighters=fighters, marks=marks, label=None, taken=(), begun=None, paces=())
+        return self.but(fighters=fighters, marks=marks, label=None, taken=(), begun=None).unpaced()
 
     def with_fighter(self, fighter: Fighter) -> Self:
         return self.but(fighters=tuple(fighter if old.who == fighter.who else old for old in self.fighters))
@@ -132,16 +134,22 @@ class Fight(Model):
             for who, it in now.items()
         ]
 
-    def paced_by(self, known: Self) -> Self:
+    def paced_by(self, known: Self, seem_down: tuple[str, ...] | None) -> Self:
         own = set(self._own_paces())
-        return self.but(paces=tuple(it for it in known._own_paces() if it not in own))
+        return self.but(paces=tuple(it for it in known._own_paces() if it not in own), seem_down=seem_down)
+
+    def unpaced(self) -> Self:
+        return self.but(paces=(), seem_down=None) if self.paces or self.seem_down is not None else self
+
+    def _down(self, sheets: Sequence[Character]) -> Collection[str]:
+        return fallen(sheets) if self.seem_down is None else self.seem_down
 
     def turn(self, sheets: Sequence[Character]) -> Turn | None:
         """The turn under way. Whoever is down is passed over."""
         order = self.order(sheets)
         if self.begun in order:
             return self.begun
-        down = {sheet.id for sheet in sheets if sheet.down}
+        down = self._down(sheets)
         return next((turn for turn in order if turn not in self.taken and turn.who not in down), None)
 
     def next_turn(self, sheets: Sequence[Character]) -> Self:
@@ -158,14 +166,14 @@ class Fight(Model):
 
     def _passing_over(self, turn: Turn | None, sheets: Sequence[Character]) -> Self:
         """The fallen before this turn have missed theirs, even if they come round in this round."""
-        order, down = self.order(sheets), {sheet.id for sheet in sheets if sheet.down}
+        order, down = self.order(sheets), self._down(sheets)
         missed = [it for it in order[: order.index(turn) if turn else 0] if it.who in down]
         return self.but(taken=tuple(dict.fromkeys((*self.taken, *missed))))
 
     def as_known(self, known: Self) -> Self:
         """Whose turn it is is no secret. Initiative and marks are as the players know them."""
         fighters = [it.but(initiative=(known.fighter(it.who) or it).initiative) for it in self.fighters]
-        return self.but(fighters=tuple(fighters), marks=known.marks, paces=()).lapsed()
+        return self.but(fighters=tuple(fighters), marks=known.marks).unpaced().lapsed()
 
     def told(self, known: Self, who: str) -> Self:
         fighter = self.fighter(who)
@@ -175,6 +183,10 @@ class Fight(Model):
 
     def lapsed(self) -> Self:
         return self.but(marks=tuple(mark for mark in self.marks if self.in_force(mark)))
+
+
+def fallen(sheets: Sequence[Character]) -> tuple[str, ...]:
+    return tuple(sheet.id for sheet in sheets if sheet.down)
 
 
 def precedence(initiative: int, sheet: Character | None) -> tuple[int, int, bool]:

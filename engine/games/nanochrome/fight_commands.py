@@ -154,9 +154,7 @@ class Ended(Model):
 
 
 class NextTurn(GameCommand):
-    """Whoever players know to be down is passed over, so that a blow struck in secret doesn't show.
-
-    The record lists the turns that it `ended`, those passed over included, so that a replay in which
+    """The record lists the turns that it `ended`, those of the fallen included, so that a replay in which
     somebody else has fallen ends the same ones.
     """
 
@@ -164,11 +162,7 @@ class NextTurn(GameCommand):
     ended: tuple[Ended, ...] | None = Field(default=None, max_length=4 * MAX_MEMBERS)
 
     def run(self, world: NanoChrome) -> NanoChrome:
-        return self.run_both(world, world)[0]
-
-    def run_both(self, world: NanoChrome, known: NanoChrome) -> tuple[NanoChrome, NanoChrome]:
-        fight = world.running()
-        sheets = (world if fight.secret else known).characters
+        fight, sheets = world.running(), world.characters
         if self.ended is None:
             fight = fight.next_turn(sheets)
             if fight.begun is None:
@@ -178,11 +172,11 @@ class NextTurn(GameCommand):
                 fight = fight.next_turn(sheets)
             elif ended.round == fight.round and ended.turn not in fight.taken:
                 fight = fight.but(taken=(*fight.taken, ended.turn))
-        return world.with_fight(fight), known
+        return world.with_fight(fight)
 
-    def recorded(self, world: NanoChrome, known: NanoChrome) -> "NextTurn":
-        before, after = world.running(), self.run_both(world, known)[0].running()
-        if before.turn((world if before.secret else known).characters) is None:
+    def recorded(self, world: NanoChrome) -> "NextTurn":
+        before, after = world.running(), self.run(world).running()
+        if before.turn(world.characters) is None:
             return self  # it ends no turn, and only starts the next round
         gone = after.taken if after.round == before.round else before.order(world.characters)
         ended = [Ended(round=before.round, turn=turn) for turn in gone if turn not in before.taken]

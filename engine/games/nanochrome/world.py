@@ -12,7 +12,7 @@ from engine.core.party import Party
 from engine.core.result import Effect
 from engine.core.viewer import Viewer
 from engine.games.nanochrome import house_rules
-from engine.games.nanochrome.fight import Fight
+from engine.games.nanochrome.fight import Fight, fallen
 from engine.games.nanochrome.sheet import MAX_RANK, Character
 from engine.games.nanochrome.views import world_view
 
@@ -152,9 +152,12 @@ class NanoChrome(Party[Character]):
 
     def paced_by(self, known: Self) -> Self:
         fights = self._watched(known)
-        if fights is None or (known is self and not fights[0].paces):
+        if fights is None or (known is self and fights[0].unpaced() is fights[0]):
             return self
-        return self.but(fight=fights[0].paced_by(fights[1]))
+        down = fallen(known.characters)
+        return self.but(
+            fight=fights[0].paced_by(fights[1], None if down == fallen(self.characters) else down)
+        )
 
     def told(self, known: Self, about: str) -> Self:
         sheet, fights = self.find(about), self._watched(known)
