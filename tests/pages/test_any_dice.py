@@ -174,3 +174,12 @@ def test_the_cameras_questions_about_other_kinds_and_what_it_learns(gm, tray):
     gm.tap("Forget the d6 6")
     expect(gm.page.locator(".lessons")).to_have_count(0)
     assert (tray.api("lessons")["faces"], faults) == ([], [])
+
+
+def test_an_extras_roll_with_no_verdict_is_listed_for_players_without_a_total(gm, visit, tray):
+    tray.do("add_character", system="dice", sheet={"name": "Orc", "extra": True})
+    tray.do("reveal", system="dice", about="Orc")
+    for who in ("Orc", "Mara"):
+        tray.call("roll", "dice", who=who, notation="2d6", tray="all")
+    table = visit("/table")
+    expect(table.page.locator("span.result").last).to_have_text("Rolled")

@@ -94,6 +94,14 @@ def test_a_fight_in_which_the_gm_never_taps_for_a_player(gm, visit, tray):
     ivo.shows("No seat")
 
 
+def test_a_phones_keypad_closes_once_its_dice_are_not_wanted(visit, tray):
+    tray.with_party()
+    mara = phone(visit, tray, "nanochrome", "Mara", may_type=True)
+    mara.tap("Wisdom", "Type dice", "Face 3")
+    tray.see(3, 4, 5)
+    expect(mara.dialog).to_have_count(0)
+
+
 def test_phones_in_the_other_two_games(visit, tray):
     tray.with_sixes_party()
     ada = phone(visit, tray, "sixes", "Ada", may_type=True)

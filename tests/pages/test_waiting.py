@@ -45,6 +45,37 @@ def test_calls_are_prepared_put_aside_and_taken_up_in_one_tap(gm, tray):
     expect(waiting).to_have_count(0)
 
 
+def test_a_fight_or_a_project_makes_room_for_its_roll_and_keeps_its_form(gm, tray):
+    tray.with_party()
+    gm.tap("Fight")
+    gm.fill("New extras", "Guard")
+    tray.call("check", who="Mara", characteristic="wisdom", target=9)
+    gm.shows("Mara's Wisdom check")
+    gm.tap("Roll initiative", "Put it aside and go on")
+    gm.shows("Initiative")
+    assert ([it["title"] for it in tray.game["aside"]], tray.sheet("Guard")["in_fight"]) == (
+        ["Mara's Wisdom check"],
+        True,
+    )
+
+    tray.nano("add_extras", name="Dog", power=1)
+    tray.nano("settings", set={"tray_rolls": False})
+    gm.tap("Dog's sheet", "Join the fight")
+    tray.do("cancel")
+    gm.shows("It has just ended", within=gm.dialog)
+    gm.tap("Go on")
+    gm.shows("Dog throws now")
+
+    tray.with_sixes_party()
+    tray.call("check", "sixes", pool=3, target=9)
+    gm.tap("More", "Long-term project")
+    gm.fill("The project", "Ark")
+    gm.fill("Dice", 5)
+    gm.fill("Target", 20)
+    gm.tap("Roll for it, in secret", "Cancel it and go on")
+    gm.shows("The secret roll for Ark")
+
+
 def test_what_a_secret_roll_did_is_revealed_in_one_tap(visit, tray):
     tray.with_party()
     tray.nano("add_extras", name="Assassin", power=2)

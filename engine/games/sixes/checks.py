@@ -91,7 +91,9 @@ class Recovery(SixesCall, Pool):
         depth, so_far = (sheet.surprise, sheet.recovered) if sheet else (self.depth, self.so_far)
         if so_far >= depth:
             raise Refused(
-                f"{sheet.name} isn't surprised." if sheet else "A recovery needs a depth above so_far."
+                f"{sheet.name} isn't surprised."
+                if sheet
+                else "A recovery needs a depth above the total so far."
             )
         if sheet and sheet.rolls_left == 0:
             raise Refused(f"{sheet.name} has had this turn's roll: start the next turn, or grant another.")

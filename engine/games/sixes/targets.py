@@ -64,7 +64,7 @@ class Target(Stakes):
             count = defence.own + self.defender.ranks(cast) if defence else None
         count = self.target_dice or count
         if count is None:
-            raise Refused("An average needs a pool, a defender's pool, or the dice that count (target_dice).")
+            raise Refused("An average needs a pool, a defender's pool, or the number of dice that count.")
         average, sixes = self.average + grades / 2, self.requirement(pool.size if pool else count)
         target = ceil(count * average + sixes * (6 - average))
         return target, f"Target: {words.dice(count)} × {average:g} + {sixes} × (6 − {average:g}) = {target}"

@@ -40,22 +40,34 @@ const preparing = { label: "Keep it for later", submit: (call) => command("prepa
 export function replacing(action) {
   const { open, question } = tray.state.game;
   const begun = open && (question || open.throws.some((thrown) => thrown.source !== "tray"));
-  if (!begun) return action(Boolean(open));
+  return begun ? askAboutTheOpenRoll(action) : action(Boolean(open));
+}
+
+/** For a command that opens a roll of its own, such as a fight's initiative. */
+export function makingRoom(action) {
+  if (!tray.state.game.open) return action();
+  return askAboutTheOpenRoll(async (replace) => (!replace || (await command("cancel"))) && action());
+}
+
+function askAboutTheOpenRoll(action) {
   return new Promise((settle) => {
     let sent = null;
     const view = (dialog) => {
+      const { open } = tray.state.game; // it may finish meanwhile, and a player call another
       // Closed first, so that a refusal is shown in the form that it is about.
       const go = (how) => () => {
         sent = how();
         dialog.close();
       };
+      const ways = open
+        ? [
+            button("Cancel it and go on", go(() => action(true)), { look: "danger" }),
+            button("Put it aside and go on", go(async () => (await putAside()) && action(false)), { look: "primary" }),
+          ]
+        : button("Go on", go(() => action(false)), { look: "primary" });
       return [
-        h("p", `“${open.title}” isn't finished. ${open.waiting_for.prompt}`),
-        footer(
-          button("Not now", dialog.close, { look: "aside" }),
-          button("Cancel it and go on", go(() => action(true)), { look: "danger" }),
-          button("Put it aside and go on", go(async () => (await putAside()) && action(false)), { look: "primary" }),
-        ),
+        h("p", open ? `“${open.title}” isn't finished. ${open.waiting_for.prompt}` : "It has just ended."),
+        footer(button("Not now", dialog.close, { look: "aside" }), ways),
       ];
     };
     openDialog("A roll is still open", view, { onClose: () => settle(sent) });

@@ -26,6 +26,7 @@ export function openKeypad() {
   const view = (dialog) => {
     const { open, game } = tray.state.game;
     const request = wantedNow();
+    if (tray.state.seat && !tray.state.seat.requests.includes(request?.name)) return null;
     const slots = request?.count == null ? null : wantedDice(request);
     const kindsAt = (at) =>
       slots?.[at] ? [slots[at].sides, slots[at].also].filter(Boolean) : kindsFor(open?.system ?? game, request);

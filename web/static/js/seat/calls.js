@@ -4,7 +4,7 @@
 import { filled } from "../gm/calls.js";
 import { h } from "../lib/dom.js";
 import { send } from "../lib/send.js";
-import { tray } from "../lib/tray.js";
+import { refresh, tray } from "../lib/tray.js";
 import { stepper } from "../ui/controls.js";
 
 /**
@@ -16,6 +16,7 @@ import { stepper } from "../ui/controls.js";
 export async function callFor(call, draft) {
   const reply = await send("/api/calls", filled({ system: tray.state.seat.system, ...call }));
   if (reply) for (const name of Object.keys(draft)) delete draft[name];
+  refresh();
   return reply;
 }
 

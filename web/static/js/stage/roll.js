@@ -111,6 +111,9 @@ export function result(roll) {
     "span.result",
     { class: lookOf(roll) },
     mark && icon(mark),
-    h("span", roll.verdict ?? (roll.waiting_for ? "Waiting" : `Total ${plain(roll.total)}`)),
+    h("span", roll.verdict ?? (roll.waiting_for ? "Waiting" : totalOf(roll))),
   );
 }
+
+/** Players aren't told an extra's total. */
+const totalOf = ({ total }) => (total == null ? "Rolled" : `Total ${plain(total)}`);

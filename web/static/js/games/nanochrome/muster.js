@@ -1,6 +1,6 @@
 // Bringing people on: quick extras, a new fight, and latecomers to one.
 
-import { usualTray } from "../../gm/calls.js";
+import { makingRoom, usualTray } from "../../gm/calls.js";
 import { asOptions } from "../../gm/cast.js";
 import { h } from "../../lib/dom.js";
 import { tray } from "../../lib/tray.js";
@@ -127,7 +127,7 @@ function muster(title, draft, sheets, ways, name) {
         ),
       footer(
         button("Other extras too", () => kinds.push(blankExtras()), { icon: "plus", look: "aside" }),
-        button("Roll initiative", () => dialog.closeAfter(act(name, fields)), {
+        button("Roll initiative", () => dialog.closeAfter(makingRoom(() => act(name, fields))), {
           look: "primary",
           disabled: fighters.length + fields.extras.length === 0,
         }),

@@ -1,5 +1,6 @@
 // A character's sheet, with the numbers that change in play on top.
 
+import { makingRoom, usualTray } from "../../gm/calls.js";
 import { nameField, openSheetDialog } from "../../gm/cast.js";
 import { h } from "../../lib/dom.js";
 import { tray } from "../../lib/tray.js";
@@ -8,7 +9,7 @@ import { button, group, named, namedRows, pickMany, row, stepper } from "../../u
 import { asField } from "../../ui/faults.js";
 import { bookNumber, bookStepper, warned } from "./book.js";
 import { bookHitPoints, following, overruled } from "./derived.js";
-import { act, rulebook, sheetOf, world } from "./world.js";
+import { act, rulebook, SYSTEM, sheetOf, world } from "./world.js";
 
 const TRAITS = [
   { value: "ranged", label: "Ranged" },
@@ -54,6 +55,7 @@ function deeds(sheet, dialog) {
   const deed = (label, name, fields, props) =>
     button(label, () => dialog.closeAfter(act(name, fields)), { look: "chip", ...props });
   const who = sheet.id;
+  const join = () => dialog.closeAfter(makingRoom(() => act("join_fight", { fighters: [who], tray: usualTray(SYSTEM) })));
   const uses = rulebook().luck_uses.map(({ name, label }) =>
     deed(sentence(label), "spend_luck", { who, on: name }, { disabled: sheet.luck === 0 }),
   );
@@ -63,7 +65,7 @@ function deeds(sheet, dialog) {
       ".chips",
       deed("Refill", "refill", { who }, { icon: "heart" }),
       sheet.in_fight && deed("Leave the fight", "leave_fight", { who }),
-      world().fight && !sheet.in_fight && deed("Join the fight", "join_fight", { fighters: [who] }),
+      world().fight && !sheet.in_fight && button("Join the fight", join, { look: "chip" }),
     ),
   ];
 }

@@ -1,6 +1,6 @@
 // Long-term projects: starting one, and working through its obstacles.
 
-import { filled, newCall, openForm, opening, previewer, usualTray } from "../../gm/calls.js";
+import { filled, makingRoom, newCall, openForm, opening, previewer, usualTray } from "../../gm/calls.js";
 import { h } from "../../lib/dom.js";
 import { tray } from "../../lib/tray.js";
 import { counted } from "../../lib/words.js";
@@ -24,8 +24,8 @@ export function newProject() {
   const view = (dialog) => {
     const ready = hasPool(task) && hasTarget(task);
     const seen = (ready && preview([newCall(SYSTEM, "check", task)])[0]) || sized(task);
-    const start = () =>
-      dialog.closeAfter(act("start_project", { ...filled(task), ...draft, tray: usualTray(SYSTEM) }));
+    const fields = () => ({ ...filled(task), ...draft, tray: usualTray(SYSTEM) });
+    const start = () => dialog.closeAfter(makingRoom(() => act("start_project", fields())));
     return [
       row(
         nameField("The project", draft),
