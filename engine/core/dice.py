@@ -78,6 +78,7 @@ class Throw(Model):
     who: str | None = None
     private: bool = False
     marks_damage_die: bool = False
+    full: bool = False  # its request takes no more dice
     used: bool = True
 
     @model_validator(mode="after")

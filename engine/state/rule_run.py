@@ -109,7 +109,8 @@ class Run:
     def _filed(self, throw: Throw) -> Throw:
         if request := self.asked.get(throw.request):
             throw = throw.but(title=request.title, who=request.who, private=request.private)
-            return throw.but(marks_damage_die=request.damage_die, used=True)
+            full = len(self.roll.hand(request.name).dice) == request.count
+            return throw.but(marks_damage_die=request.damage_die, full=full, used=True)
         return throw.but(used=False)
 
 

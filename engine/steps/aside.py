@@ -27,8 +27,8 @@ def put_aside(step: PendingStep) -> str:
 def take_up(step: PendingStep, aside_id: int) -> str:
     """A new roll, from the sheets as they are now, with the answers that the call had."""
     aside = _taken(step, aside_id)
-    if step.state.roll:
-        _shelve(step, step.state.roll)
+    for waiting in step.state.open:
+        _shelve(step, waiting)
     roll = step.open(aside.call, aside=aside)
     step.update(last_call=aside.call, last_roll=roll.id)
     return f"Taking up {roll.title}"

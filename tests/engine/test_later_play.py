@@ -125,3 +125,14 @@ def test_a_prepared_call_changes_places_with_the_open_one():
     assert [aside["title"] for aside in evening.view()["aside"]] == ["The golden rule"]
     with pytest.raises(Refused, match="no character called Zed"):
         evening.do("prepare", call={"system": "nanochrome", "kind": "save", "who": "Zed", "target": 15})
+
+
+def test_taking_a_call_up_puts_every_open_roll_aside():
+    evening = party()
+    evening.do("prepare", call={"system": "nanochrome", "kind": "golden_rule"})
+    check = evening.call("check", [3, 4, 5], target=9)
+    evening.call("attack", target=9)
+    evening.do("correct", roll=check.id, faces=[3, 4])
+    evening.do("take_up", aside=evening.state.aside[0].id)
+    assert [it.call.kind for it in evening.state.open] == ["golden_rule"]
+    assert [it.call.kind for it in evening.state.aside] == ["check", "attack"]

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.pages.looks import MISFITS
 from tests.pages.tablet import PHONE
 
 
@@ -92,6 +93,16 @@ def test_a_fight_in_which_the_gm_never_taps_for_a_player(gm, visit, tray):
 
     gm.tap("More", "Players' phones", "Ivo", "Revoke")
     ivo.shows("No seat")
+
+
+def test_the_rows_of_a_group_roll_fit_a_phone(visit, tray):
+    tray.with_party()
+    mara = phone(visit, tray, "nanochrome", "Mara")
+    members = [{"who": who, "characteristic": "strength"} for who in ("Mara", "Ivo")]
+    tray.call("group", members=members, target=24)
+    tray.see(2, 6, 5)
+    mara.shows("against 24", "Ivo: throw")
+    assert mara.page.evaluate(MISFITS) == []
 
 
 def test_a_phones_keypad_closes_once_its_dice_are_not_wanted(visit, tray):

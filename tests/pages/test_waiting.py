@@ -76,6 +76,22 @@ def test_a_fight_or_a_project_makes_room_for_its_roll_and_keeps_its_form(gm, tra
     gm.shows("The secret roll for Ark")
 
 
+def test_a_roll_that_a_correction_reopened_and_the_call_behind_it_are_both_put_aside(gm, tray):
+    tray.with_party()
+    first = tray.call("check", who="Mara", characteristic="wisdom", target=9)["roll"]
+    tray.see(3, 4, 5)
+    gm.tap("Change the white 3")
+    expect(gm.button("Remove it")).to_be_visible()
+    expect(gm.button("It missed one")).to_have_count(0)  # it would be refused
+    tray.call("golden_rule")
+    gm.tap("Remove it")
+    gm.shows("2 of 3 dice")
+    assert tray.game["open"]["id"] == first["id"]
+    gm.tap("Ivo", "Strength", "12", "Put it aside and go on", "Put it aside and go on")
+    gm.shows("Ivo: throw 3 dice")
+    assert len(tray.game["aside"]) == 2
+
+
 def test_what_a_secret_roll_did_is_revealed_in_one_tap(visit, tray):
     tray.with_party()
     tray.nano("add_extras", name="Assassin", power=2)

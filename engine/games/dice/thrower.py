@@ -186,6 +186,6 @@ class Thrower:
         ):
             victim = self.world.find(pick.who or "")
             if victim is None or victim.id not in victims:
-                raise Refused(f"Say who takes the damage: {words.listed(list(victims.values()))}.")
+                raise Refused(f"Say who takes the damage, of {words.listed(list(victims.values()))}.")
             self.roll.change(victim.id, "hit_points", -damage)
             self.roll.say(f"{victim.name} takes {damage}", public=self.public and not victim.extra)

@@ -43,13 +43,15 @@ export function replacing(action) {
   return begun ? askAboutTheOpenRoll(action) : action(Boolean(open));
 }
 
-/** For a command that opens a roll of its own, such as a fight's initiative. */
+/** For a game's command that opens a roll of its own. */
 export function makingRoom(action) {
   if (!tray.state.game.open) return action();
-  return askAboutTheOpenRoll(async (replace) => (!replace || (await command("cancel"))) && action());
+  return askAboutTheOpenRoll(async (replace) => (!replace || (await command("cancel"))) && makingRoom(action));
 }
 
 function askAboutTheOpenRoll(action) {
+  // A correction may have reopened one roll in front of another.
+  const next = () => (tray.state.game.open ? askAboutTheOpenRoll(action) : action(false));
   return new Promise((settle) => {
     let sent = null;
     const view = (dialog) => {
@@ -62,7 +64,7 @@ function askAboutTheOpenRoll(action) {
       const ways = open
         ? [
             button("Cancel it and go on", go(() => action(true)), { look: "danger" }),
-            button("Put it aside and go on", go(async () => (await putAside()) && action(false)), { look: "primary" }),
+            button("Put it aside and go on", go(async () => (await putAside()) && next()), { look: "primary" }),
           ]
         : button("Go on", go(() => action(false)), { look: "primary" });
       return [

@@ -61,7 +61,7 @@ export function correctDie(roll, index, at) {
           at !== thrown.damage_die &&
           button("It is the damage die", change({ damage_die: at }), { icon: "attack" }),
         several && button("Remove it", change(replaced(null)), { icon: "minus" }),
-        button("It missed one", addAnother, { icon: "plus" }),
+        !thrown.full && button("It missed one", addAnother, { icon: "plus" }),
       );
     },
   );

@@ -28,6 +28,7 @@
  * @property {Die[]} dice
  * @property {number | null} damage_die
  * @property {boolean} marks_damage_die
+ * @property {boolean} [full] Its request takes no more dice. For the GM.
  * @property {string | null} photo
  * @property {boolean} used
  */

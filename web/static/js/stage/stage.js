@@ -45,10 +45,12 @@ export function fitStage() {
   // By layout, not by scrollHeight, which a verdict's entrance would stretch.
   const bottoms = () => [...scene.children].map((child) => child.offsetTop + child.offsetHeight);
   const needed = () => Math.max(...bottoms()) - scene.firstElementChild.offsetTop;
-  for (const [density, scale] of scene.querySelector(".parts") ? WITH_ROWS : at("", SCALES)) {
+  const spills = (row) => row.scrollWidth > row.clientWidth + ROUNDING_PIXELS;
+  const rows = [...scene.querySelectorAll(".parts, .parts li")];
+  for (const [density, scale] of rows.length > 0 ? WITH_ROWS : at("", SCALES)) {
     felt.dataset.density = density;
     felt.style.setProperty("--fit", scale);
-    if (needed() <= scene.clientHeight + ROUNDING_PIXELS) break;
+    if (needed() <= scene.clientHeight + ROUNDING_PIXELS && !rows.some(spills)) break;
   }
 }
 
