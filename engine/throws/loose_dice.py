@@ -6,6 +6,7 @@ from engine.core import words
 from engine.core.dice import Throw
 from engine.core.errors import Conflict, Refused
 from engine.core.game import Call
+from engine.core.requests import Pick
 from engine.core.signals import Signal
 from engine.state.pending_step import PendingStep, exactly, refuse_other_kinds
 from engine.state.roll import Roll
@@ -72,11 +73,12 @@ def claim(step: PendingStep, free_id: int, call: Call) -> str:
     call = call.but(secret=True) if free.call.secret else inheriting(call, world)
     roll = refrozen(free.but(throws=(), picks={}, uncalled=False), call, world)
     roll = _with_room_for(throw, rerun(roll.but(revision=free.revision + 1), step.die))
-    request = _wanting(roll, throw)
+    ahead = _past_its_choices(roll)
+    request = _wanting(ahead, throw)
     ids = [loose.roll for loose in step.state.loose]
     if free.id in ids:
         step.update(loose=step.state.loose[ids.index(free.id) + 1 :])
-    _pass_on(step, free, roll, request)
+    _pass_on(step, free, ahead, request)
     roll = step.advance(roll.with_throw(throw, request), froze=True)
     mark_odd_die(step, roll)
     return f"Counting {words.thrown(throw.faces)} as {roll.title}"
@@ -90,6 +92,15 @@ def _with_room_for(throw: Throw, roll: Roll) -> Roll:
         if Counter(die.sides for die in rolled.dice) == Counter(die.sides for die in throw.dice):
             return rerun(roll.but(throws=roll.throws[:at]))
     return roll if roll.requests else rerun(roll.but(throws=()))
+
+
+def _past_its_choices(roll: Roll) -> Roll:
+    """The roll as it may stand when it wants dice. The throw waits for the real choices to be made."""
+    while (
+        (request := roll.waiting_for) and request.kind == "choice" and not (request.stopped or request.marks)
+    ):
+        roll = rerun(roll.with_pick(request.name, Pick(option=request.options[0].option)))
+    return roll
 
 
 def _free(step: PendingStep, roll_id: int) -> Roll:

@@ -182,3 +182,14 @@ def test_a_stored_roll_whose_answers_no_longer_fit_stops_and_asks(change):
         evening.throw([3])
     evening.do("choose", option="set_aside")
     assert evening.throw([4, 4, 5]).damage == 5
+
+
+@pytest.mark.parametrize(("choice", "total"), [(0, 12), (1, 14)])
+def test_a_claimed_attack_keeps_its_dice_while_a_disadvantage_is_chosen(choice, total):
+    evening = brawl()
+    free = evening.see(4, 5, (3, RED))
+    evening.tray = [2, 3]  # the risk, and the Violent hit
+    attack = {"kind": "attack", "who": "Mara", "against": "Guard 1", "feat": "violent_hit", "tray": "auto"}
+    roll = evening.do("claim", roll=free.id, call={"system": "nanochrome", **attack})
+    roll = evening.do("choose", option=roll.waiting_for.options[choice].option)
+    assert (roll.id, roll.status, roll.total, roll.outcome) == (free.id, "done", total, "success")
