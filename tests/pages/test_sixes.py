@@ -3,6 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.pages.looks import MISFITS
+from tests.pages.tablet import PHONE
+
 SMALL_TABLET = {"width": 1024, "height": 768}
 
 
@@ -188,3 +191,12 @@ def test_a_character_is_made_and_changed(gm, tray):
     with gm.tapping(1):
         gm.tap("Introduce Dalek")
     assert not tray.call("check", "sixes", who="Dalek", pool=3, target=9)["roll"]["secret"]
+
+
+def test_a_secret_project_fits_a_phone(visit, tray):
+    tray.with_sixes_party()
+    tray.sixes("start_project", name="Ark", pool=10, target=44, secret=True)
+    gm = visit(tray.gm_link, PHONE)
+    gm.tap("Ark")
+    gm.shows("Show it to the players", within=gm.dialog)
+    assert gm.page.evaluate(MISFITS) == []
