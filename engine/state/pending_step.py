@@ -17,8 +17,9 @@ from engine.state.as_players_know import with_known_offers, with_known_sheets, w
 from engine.state.effects import settled
 from engine.state.roll import Roll
 from engine.state.roll_signal import signal_for
-from engine.state.rule_run import TrayDie, begun, inheriting, refrozen, rerun
+from engine.state.rule_run import begun, inheriting, refrozen, rerun
 from engine.state.state import Aside, Instant, Loose, State
+from engine.state.tray_die import TrayDie
 
 Alike = Callable[[Rgb, Rgb], bool]
 OddByHue = Callable[[Sequence[Rgb]], int | None]

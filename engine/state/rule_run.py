@@ -1,6 +1,5 @@
 """Running a roll's rule from the top, over its stored answers, as far as they go."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from engine.core import kinds, piles, words
@@ -10,9 +9,7 @@ from engine.core.game import Call, World
 from engine.core.requests import MISFIT, Asked, Either, Offer, Pick, Request, SoFar, options
 from engine.core.result import Draft
 from engine.state.roll import SET_ASIDE, Roll
-
-TrayDie = Callable[[int], int]
-"""The tray's own die: given a number, one from 1 to that."""
+from engine.state.tray_die import TrayDie
 
 # A die that keeps showing 6 is broken; past this many throws a person has to throw it.
 MAX_TRAY_THROWS = 500

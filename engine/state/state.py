@@ -11,6 +11,7 @@ from engine.core.model import Model
 from engine.core.requests import Option, Pick
 from engine.games import GAMES, AnyCall, AnyWorld, tagged
 from engine.state.roll import Roll
+from engine.state.tray_die import Rolled
 
 Reason = Literal[
     "unsure",
@@ -91,6 +92,7 @@ class Question(Model):
     request: str | None = None
     roll: int | None = None  # the finished roll that it is about
     differences: tuple[str, ...] = ()
+    tray_dice: tuple[Rolled, ...] = ()  # that went into those differences
 
     @property
     def seen(self) -> Seen:

@@ -8,8 +8,8 @@ from engine.core.model import Model
 from engine.core.viewer import Seat
 from engine.state.pending_step import Alike, Move, OddByHue
 from engine.state.roll import Roll
-from engine.state.rule_run import TrayDie
 from engine.state.state import Instant, State
+from engine.state.tray_die import TrayDie
 from engine.steps.commands import AnyCommand
 
 

@@ -13,6 +13,7 @@ from engine.state.pending_step import PendingStep
 from engine.state.roll import Roll
 from engine.state.rule_run import inheriting, refrozen, rerun
 from engine.state.state import Question, State
+from engine.state.tray_die import Repeating, TrayDie
 from engine.steps.commands import Correct
 from engine.steps.context import History
 from engine.steps.past import past_since
@@ -37,7 +38,8 @@ def correct(step: PendingStep, command: Correct, history: History) -> str:
     else:
         roll = step.put(roll)
         is_followed = command.mode != "difference" and not old.unsettled
-        if is_followed and (differences := _follow(step, roll, history, replay=command.mode == "replay")):
+        replay = command.mode == "replay"
+        if is_followed and (differences := _follow(step, roll, history, step.die, replay=replay)):
             raise Dependent(differences)
     loose = [it.but(throw=roll.throws[0]) if it.roll == roll.id else it for it in step.state.loose]
     step.update(loose=tuple(loose))
@@ -52,9 +54,10 @@ def follow_through(step: PendingStep, history: History) -> None:
         step.file(roll, roll.but(unsettled="ask"))
     for roll in [roll for roll in step.rolls.values() if roll.unsettled and roll.status != "waiting"]:
         step.rolls[roll.id] = settled = roll.but(unsettled=None)
-        differences = _follow(step, settled, history, replay=roll.unsettled == "replay")
+        die = Repeating(step.die)
+        differences = _follow(step, settled, history, die, replay=roll.unsettled == "replay")
         if differences and (not step.state.dependent or (step.state.dependent.roll or 0) > roll.id):
-            step.update(dependent=_dependence(roll, differences))
+            step.update(dependent=_dependence(roll, differences).but(tray_dice=tuple(die.rolled)))
 
 
 def decide(step: PendingStep, question: Question, option: str | None, history: History) -> str:
@@ -64,16 +67,16 @@ def decide(step: PendingStep, question: Question, option: str | None, history: H
     roll = step.find(question.roll or 0)
     if option == "difference" or roll is None:
         return "Leaving later play as it was"
-    _follow(step, roll, history, replay=True)
+    _follow(step, roll, history, Repeating(step.die, question.tray_dice), replay=True)
     return f"Replaying from {roll.title}"
 
 
-def _follow(step: PendingStep, roll: Roll, history: History, *, replay: bool) -> list[str]:
+def _follow(step: PendingStep, roll: Roll, history: History, die: TrayDie, *, replay: bool) -> list[str]:
     """Bring later play into line with a roll, or give the differences that the GM must decide on."""
     past = past_since(roll.id, step, history)
     if past is None:
         return []
-    replayed = Replay(step, roll, past)
+    replayed = Replay(step, roll, past, die)
     differences = [] if replay else replayed.differences()
     if not differences:
         replayed.adopt()

@@ -11,6 +11,7 @@ from engine.state.as_players_know import with_known_sheets
 from engine.state.pending_step import Move, PendingStep
 from engine.state.roll import Roll
 from engine.state.rule_run import refrozen, rerun
+from engine.state.tray_die import TrayDie
 from engine.steps.commands import Take
 from engine.steps.past import Course, Past, rewritten
 
@@ -23,8 +24,8 @@ class Replay:
     It is played beside the evening as it went, so that nothing changes but what the correction reaches.
     """
 
-    def __init__(self, step: PendingStep, corrected: Roll, past: Past) -> None:
-        self._step, self._corrected = step, corrected.id
+    def __init__(self, step: PendingStep, corrected: Roll, past: Past, die: TrayDie) -> None:
+        self._step, self._corrected, self._die = step, corrected.id, die
         self._reveals = past.reveals
         self._was, self._now = Course(past.state), Course(past.state)
         self._rolls = {corrected.id: corrected}  # those that it reaches
@@ -72,7 +73,7 @@ class Replay:
             return
         was, now = (_frozen_in(course, roll) for course in (self._was, self._now))
         if isinstance(now, Roll) and now != was:
-            self._reach(roll, rerun(now, self._step.die))
+            self._reach(roll, rerun(now, self._die))
         elif isinstance(now, Refused) and isinstance(was, Roll):
             self._impossible.append(f"{roll.title} would be dropped: {now}")
             self._reach(roll, roll.cancelled(DROPPED))

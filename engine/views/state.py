@@ -37,7 +37,7 @@ def state_view(state: State, viewer: Viewer) -> Json:
         return view | {"prompt": _GM_CHECKING} if about_dice(state) and not about_a_secret else view
     return view | {
         "prompt": question.prompt if question else view["prompt"],
-        "question": question.model_dump(mode="json") if question else None,
+        "question": question.model_dump(mode="json", exclude={"tray_dice"}) if question else None,
         "held": len(state.held),
         "first_held": words.thrown(state.held[0].throw.faces) if state.held and state.held[0].dice else None,
         "warning": state.warning,

@@ -29,6 +29,7 @@ from table.play.feed import Feed
 from table.play.seen import as_seen
 from table.play.steps import Done
 from table.play.teaching import Teaching
+from table.play.tray_dice import TrayDice
 from table.play.turns import Reply, Sender, Turns
 from table.storage import imports
 from table.storage.backups import Backups
@@ -60,7 +61,7 @@ class Table:
         dice: random.Random,
         clock: Callable[[], float],
     ) -> None:
-        self._dice = dice
+        self._dice = TrayDice(dice)
         self._run = random.getrandbits(31)
         self._clock = clock
         self._audience = audience = Audience()
@@ -265,6 +266,7 @@ class Table:
 
     def _play(self, stamp: Stamp, game: State, command: Command, seat: Seat | None = None) -> Done:
         now = Instant(run=self._run, seconds=self._clock())
-        done = steps.play(self._store, stamp, game, command, partial(self._dice.randint, 1), now, seat)
+        with self._dice.rolling((command.do, getattr(command, "roll", None))) as die:
+            done = steps.play(self._store, stamp, game, command, die, now, seat)
         self.teaching.follow(stamp, game, command, done.rolls)
         return done

@@ -97,6 +97,19 @@ def test_a_miss_that_a_replay_makes_an_exploding_hit_asks_about_the_play_after_i
     assert (evening.sheet("Mara")["hit_points"], evening.sheet("Guard 1")["down"]) == (20, True)
 
 
+def test_a_replay_that_was_asked_about_keeps_the_trays_dice_of_its_preview():
+    evening = brawl()
+    feat = evening.call("feat", [6], who="Mara", feat="cascade")
+    evening.tray = [1, 1, 6]
+    evening.call("attack", who="Guard 1", against="Mara", tray="all")
+    evening.do("correct", roll=feat.id, faces=[5])  # Delay, which wants a die
+    evening.tray = [1, 5]
+    evening.do("correct", roll=feat.id, throw=0, faces=[4])  # Hazard, so that the guard hits
+    assert "Mara's hit points: 12 instead of 20" in evening.view()["question"]["differences"]
+    evening.do("answer", option="replay")
+    assert evening.sheet("Mara")["hit_points"] == 12
+
+
 def test_a_free_roll_counts_from_when_it_was_claimed():
     evening = brawl()
     first = aside(evening)
