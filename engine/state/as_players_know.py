@@ -12,21 +12,42 @@ def with_known_sheets(roll: Roll, known: World | None) -> Roll:
     return roll.but(known_sheets=None if sheets == roll.sheets else sheets)
 
 
+def as_told(roll: Roll) -> Roll:
+    """The roll on the sheets that players know, unless a secret decides how it comes out."""
+    known = _on_known_sheets(roll)
+    return known if known and _upshot(known) == _upshot(roll) else roll
+
+
 def with_known_offers(roll: Roll) -> Roll:
     """Whether a player is offered a use of luck mustn't tell them that it has changed in secret."""
-    if roll.known_sheets is None or roll.status == "cancelled":
-        return roll.but(known_offers=None)
-    sheets = roll.known_sheets.including(roll.sheets, roll.named)
-    return roll.but(known_offers=rerun(roll.but(sheets=sheets)).offers)
+    known = _on_known_sheets(roll)
+    return roll.but(known_offers=known.offers if known else None)
 
 
 def with_mask(roll: Roll) -> Roll:
-    """The roll with its words for the players, if they mustn't learn a name in it."""
+    """The roll with its words for the players, if they mustn't learn a name or a number in it."""
     if roll.status == "cancelled":
         ended = {"verdict": roll.verdict, "outcome": None, "critical": None}
         return roll.but(masked=roll.masked and roll.masked.but(**ended))
-    sheets = None if roll.call.secret or roll.call.introduces else roll.sheets.masked(roll.named)
-    if sheets is None:
+    told = as_told(roll)
+    if sheets := None if roll.call.secret or roll.call.introduces else told.sheets.masked(roll.named):
+        told = rerun(told.but(sheets=sheets))
+    if told is roll:
         return roll.but(masked=None)
-    told = rerun(roll.but(sheets=sheets)).but(offers=())
-    return roll.but(masked=Result(**{name: getattr(told, name) for name in Result.model_fields}))
+    return roll.but(
+        masked=Result(**{name: getattr(told, name) for name in Result.model_fields}).but(offers=())
+    )
+
+
+def _on_known_sheets(roll: Roll) -> Roll | None:
+    if roll.known_sheets is None or roll.status == "cancelled":
+        return None
+    return rerun(roll.but(sheets=roll.known_sheets.including(roll.sheets, roll.named)))
+
+
+def _upshot(roll: Roll) -> tuple[object, ...]:
+    """What the table acts on. Where nothing succeeds or fails, that is the numbers."""
+    numbers = None if roll.outcome or roll.requests else [roll.total, *(part.total for part in roll.parts)]
+    parts = [(part.outcome, part.critical) for part in roll.parts]
+    wanted = [(request.name, request.count) for request in roll.requests]
+    return roll.outcome, roll.critical, roll.damage, roll.notes, numbers, parts, wanted

@@ -14,7 +14,7 @@ from engine.core.result import Effect
 from engine.core.signals import Signal
 from engine.games import GAMES
 from engine.state.as_players_know import with_known_offers, with_known_sheets, with_mask
-from engine.state.effects import settled
+from engine.state.effects import Done, settled
 from engine.state.roll import Roll
 from engine.state.roll_signal import signal_for
 from engine.state.rule_run import begun, inheriting, refrozen, rerun
@@ -42,7 +42,14 @@ class Move(Model):
     secret: bool = False
     before: tuple[Effect, ...] = ()
     after: tuple[Effect, ...] = ()
+    heard: tuple[Effect, ...] | None = None  # in the players' world, if not the same
     instead_of: int | None = None
+
+    @property
+    def does(self) -> Done:
+        return Done(
+            self.after, () if self.secret else self.after if self.heard is None else self.heard, self.secret
+        )
 
 
 @dataclass
@@ -193,6 +200,7 @@ class PendingStep:
                 secret=roll.call.secret,
                 before=old.effects if old else (),
                 after=roll.effects,
+                heard=roll.known_effects,
             )
         )
         self.rolls[roll.id] = roll = with_known_offers(with_mask(roll))

@@ -38,7 +38,7 @@ class Roll(Result):
     known_effects: tuple[Effect, ...] | None = None  # as done in the players' world, if that differed
     known_sheets: AnyWorld | None = None  # as players knew them, if that differed
     known_offers: tuple[Offer, ...] | None = None  # as those sheets would have them
-    masked: Result | None = None  # as players are told it, if it names somebody whom they haven't met
+    masked: Result | None = None  # as players are told it, if its names or numbers would tell a secret
     finished: Finished | None = None
     unsettled: Literal["ask", "replay"] | None = None  # a correction reopened it: what of later play?
 

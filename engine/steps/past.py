@@ -58,9 +58,7 @@ class Course:
     def make(self, move: Move) -> None:
         imported = Done(move.before, () if move.secret else move.before, move.secret)
         before = self.done.get(move.roll, imported)
-        self.state, self.done[move.roll] = moved(
-            self.state, move.system, before, move.after, secret=move.secret
-        )
+        self.state, self.done[move.roll] = moved(self.state, move.system, before, move.does)
         self._so_far.append(move)
 
     def _shown_by(self, reveal: GameCommand) -> World | None:

@@ -7,7 +7,8 @@ from engine.core.errors import Refused
 from engine.core.game import GameCommand
 from engine.core.result import Effect
 from engine.games import GAMES
-from engine.state.as_players_know import with_known_sheets
+from engine.state.as_players_know import as_told, with_known_sheets
+from engine.state.effects import Done
 from engine.state.pending_step import Move, PendingStep
 from engine.state.roll import Roll
 from engine.state.rule_run import refrozen, rerun
@@ -80,7 +81,7 @@ class Replay:
 
     def _reach(self, old: Roll, roll: Roll) -> None:
         self._rolls[roll.id] = roll
-        if _asked(roll.effects) != _asked(old.effects):
+        if _asked(Done.asked_by(roll)) != _asked(Done.by(old)):
             self._redone.add(roll.id)
 
     def _rewrite(self, move: Move, not_yet: set[str]) -> Move:
@@ -89,12 +90,12 @@ class Replay:
         picks = {name: pick for name, pick in roll.picks.items() if name not in not_yet}
         if picks != roll.picks and roll.status != "cancelled":
             roll = rerun(roll.but(picks=picks))
-        if _asked(roll.effects) != _asked(move.after):
-            fields = move.model_dump(include=set(Move.model_fields))
-            new = Move(**fields).but(after=roll.effects, instead_of=self._made[roll.id])
-            self._rewritten.append(new)
-            return rewritten(move, new, self._reveals)
-        return move
+        new = Move(**move.model_dump(include=set(Move.model_fields)))
+        new = new.but(after=roll.effects, heard=as_told(roll).effects, instead_of=self._made[roll.id])
+        if _asked(new.does) == _asked(move.does):
+            return move
+        self._rewritten.append(new)
+        return rewritten(move, new, self._reveals)
 
     def differences(self) -> list[str]:
         """How replaying would differ from the game as it now stands."""
@@ -138,8 +139,8 @@ def _frozen_in(course: Course, roll: Roll) -> Roll | Refused:
         return refusal
 
 
-def _asked(effects: Sequence[Effect]) -> list[Effect]:
-    return [effect.as_asked for effect in effects]
+def _asked(done: Done) -> list[list[Effect]]:
+    return [[effect.as_asked for effect in effects] for effects in (done.effects, done.heard)]
 
 
 def _gist(roll: Roll) -> str:

@@ -1,8 +1,8 @@
 """Two evenings that differ only in what is secret look the same to a player, with a seat or without.
 
 Both have the same public play. Each has secrets of its own: other names, other numbers, and other secret
-play, or none, between the public steps. Ids are numbered afresh, since they may have gaps. A public roll may
-show a consequence, so none here fells anybody.
+play, or none, between the public steps. Ids are numbered afresh, since they may have gaps. A secret shows
+if it decides a public roll, so none here fells anybody.
 """
 
 import csv
@@ -176,6 +176,18 @@ def healing_a_stranger(tray, secrets):
     tray.throw(5, 5, 4, damage_die=2)
 
 
+def healing_a_friend(tray, secrets):
+    tray.call(NANO, kind="damage", who="Mara", damage=2)
+    tray.call(NANO, kind="heal", patient="Mara", bonus=3)
+    tray.throw(5, 5, 4, damage_die=2)
+
+
+def recovering(tray, secrets):
+    tray.do("next_turn", **SIXES)
+    tray.call(ADA, kind="recovery")
+    tray.throw(1, 2, 1)
+
+
 def striking_a_stranger(tray, secrets):
     tray.call(DICE, kind="roll", who=secrets.name, notation=f"1d6 + {secrets.power}", tray="all")
     roll = tray.call(DICE, kind="roll", who="Kit", notation="1d6")["id"]
@@ -224,6 +236,8 @@ PUBLIC = [
     with_notes_on_a_sheet,
     a_trap_that_catches_a_stranger,
     healing_a_stranger,
+    healing_a_friend,
+    recovering,
     striking_a_stranger,
     against_a_stranger,
     with_a_hidden_requirement,

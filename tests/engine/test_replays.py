@@ -241,3 +241,13 @@ def test_a_blow_that_a_rest_has_healed_is_not_shown_by_the_replay_of_another():
     evening.game("reveal")
     evening.do("correct", roll=second.id, die=2, face=5, mode="replay")
     assert evening.sheet("Mara")["hit_points"] == as_players_know(evening, "Mara")["hit_points"] == 20
+
+
+def test_a_replay_puts_right_what_players_were_told_of_a_healing():
+    evening = brawl()
+    blow = evening.call("attack", [4, 4, 4], who="Guard 1", against="Mara")
+    evening.call("damage", who="Mara", damage=9, secret=True)
+    heal = evening.call("heal", [6, 5, 4], who="Ivo", patient="Mara")
+    evening.do("correct", roll=blow.id, die=2, face=1, mode="replay")
+    assert engine.roll_view(evening.rolls[heal.id], engine.PLAYERS)["verdict"] == "Success: heals 2"
+    assert (evening.sheet("Mara")["hit_points"], as_players_know(evening, "Mara")["hit_points"]) == (13, 20)

@@ -151,6 +151,30 @@ def test_a_public_blow_that_fells_somebody_fells_them_for_the_players_too():
     assert (mara(evening)["down"], mara(evening)["wounds"]) == (True, 1)
 
 
+@pytest.mark.parametrize(("secret", "real"), [({"kind": "damage", "damage": 9}, 14), ({"kind": "heal"}, 20)])
+def test_healing_tells_players_only_of_what_they_knew_was_lost(secret, real):
+    evening = party()
+    evening.call("damage", who="Mara", damage=2)
+    evening.tray = [5, 5, 5]
+    evening.call(**secret, who="Mara", tray="all", secret=True)
+    heal = evening.call("heal", [5, 5, 5], who="Ivo", patient="Mara")
+    assert engine.roll_view(heal, engine.PLAYERS)["verdict"].endswith("heals 2")
+    mara = evening.view(gm=False)["nanochrome"]["characters"][0]
+    assert (mara["hit_points"], evening.sheet("Mara")["hit_points"]) == (20, real)
+    evening.do("cancel", roll=heal.id)
+    assert evening.view(gm=False)["nanochrome"]["characters"][0]["hit_points"] == 18
+
+
+@pytest.mark.parametrize(("faces", "target"), [([4, 4, 3], 10), ([2, 3, 3], 9)])
+def test_a_defence_that_fell_in_secret_shows_only_if_it_decides_the_attack(faces, target):
+    evening = brawl()
+    evening.call("feat", [4], who="Mara", feat="cascade", secret=True)  # Hazard
+    attack = evening.call("attack", against="Mara", bonus=1)
+    assert engine.roll_view(attack, engine.PLAYERS)["target"] == 10
+    shown = engine.roll_view(evening.throw(faces), engine.PLAYERS)
+    assert (shown["outcome"], shown["target"]) == ("success", target)
+
+
 def test_a_stranger_is_nameless_in_a_players_roll_and_rolls_alone_in_secret():
     evening = party()
     evening.game("add_extras", name="Spy", power=2)
