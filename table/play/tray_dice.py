@@ -11,13 +11,13 @@ from engine.state.tray_die import Repeating, Rolled, TrayDie
 
 class TrayDice:
     def __init__(self, dice: random.Random) -> None:
-        self._fresh = partial(dice.randint, 1)
+        self._dice = dice
         self._refused: dict[Hashable, list[Rolled]] = {}
 
     @contextmanager
     def rolling(self, purpose: Hashable) -> Iterator[TrayDie]:
         """If the last step had this purpose and was refused, what they showed then stands."""
-        die = Repeating(self._fresh, self._refused.get(purpose, ()))
+        die = Repeating(partial(self._dice.randint, 1), self._refused.get(purpose, ()))
         self._refused = {}
         try:
             yield die
