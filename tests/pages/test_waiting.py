@@ -100,6 +100,7 @@ def test_what_a_secret_roll_did_is_revealed_in_one_tap(visit, tray):
     tray.do("prepare", call={"system": "nanochrome", "kind": "golden_rule", "label": "Is the vault open?"})
     tray.call("check", who="Mara", characteristic="wisdom", target=12, secret=True)
     tray.see(1, 1, 1)
+    gm.shows("Secret · Mara's Wisdom check", within=gm.page.locator(".entry").first)
     gm.tap("Assassin")
     gm.shows("Secret", within=gm.dialog.locator("header"))
     gm.tap("Close", "Mara's sheet", "Hit points, of 20: less", "Save")

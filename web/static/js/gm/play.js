@@ -123,7 +123,7 @@ function log() {
       h(
         "button.entry",
         { onclick: () => openRoll(roll) },
-        h("span.what", titleOf(roll)),
+        h("span.what", roll.secret && h("b", "Secret · "), titleOf(roll)),
         result(roll),
         h("span.total", roll.verdict && roll.total != null && plain(roll.total)),
         roll.parts.length === 0 && diceLine(countedDice(roll)),
