@@ -14,29 +14,30 @@ def with_known_sheets(roll: Roll, known: World | None) -> Roll:
 
 def as_told(roll: Roll) -> Roll:
     """The roll on the sheets that players know, unless a secret decides how it comes out."""
-    known = _on_known_sheets(roll)
-    return known if known and _upshot(known) == _upshot(roll) else roll
+    return _told(roll, _on_known_sheets(roll))
 
 
-def with_known_offers(roll: Roll) -> Roll:
+def with_mask_and_offers(roll: Roll) -> Roll:
     """Whether a player is offered a use of luck mustn't tell them that it has changed in secret."""
     known = _on_known_sheets(roll)
-    return roll.but(known_offers=known.offers if known else None)
+    return roll.but(masked=_mask(roll, known), known_offers=known.offers if known else None)
 
 
-def with_mask(roll: Roll) -> Roll:
-    """The roll with its words for the players, if they mustn't learn a name or a number in it."""
+def _mask(roll: Roll, known: Roll | None) -> Result | None:
+    """The roll's words for the players, if they mustn't learn a name or a number in it."""
     if roll.status == "cancelled":
-        ended = {"verdict": roll.verdict, "outcome": None, "critical": None}
-        return roll.but(masked=roll.masked and roll.masked.but(**ended))
-    told = as_told(roll)
-    if sheets := None if roll.call.secret or roll.call.introduces else told.sheets.masked(roll.named):
-        told = rerun(told.but(sheets=sheets))
+        return roll.masked and roll.masked.but(verdict=roll.verdict, outcome=None, critical=None)
+    told = _told(roll, known)
+    nameless = None if roll.call.secret or roll.call.introduces else told.sheets.masked(roll.named)
+    if nameless:
+        told = rerun(told.but(sheets=nameless))
     if told is roll:
-        return roll.but(masked=None)
-    return roll.but(
-        masked=Result(**{name: getattr(told, name) for name in Result.model_fields}).but(offers=())
-    )
+        return None
+    return Result(**{name: getattr(told, name) for name in Result.model_fields}).but(offers=())
+
+
+def _told(roll: Roll, known: Roll | None) -> Roll:
+    return known if known and _upshot(known) == _upshot(roll) else roll
 
 
 def _on_known_sheets(roll: Roll) -> Roll | None:

@@ -18,13 +18,21 @@ class Done(NamedTuple):
     secret: bool = False
 
     @classmethod
+    def of(
+        cls, effects: tuple[Effect, ...], heard: tuple[Effect, ...] | None = None, *, secret: bool
+    ) -> Self:
+        """Players hear nothing of a secret roll, and of any other the same, unless `heard` is given."""
+        if secret:
+            return cls(effects, secret=True)
+        return cls(effects, effects if heard is None else heard)
+
+    @classmethod
     def by(cls, roll: Roll) -> Self:
-        heard = roll.effects if roll.known_effects is None else roll.known_effects
-        return cls(roll.effects, () if roll.call.secret else heard, roll.call.secret)
+        return cls.of(roll.effects, roll.known_effects, secret=roll.call.secret)
 
     @classmethod
     def asked_by(cls, roll: Roll) -> Self:
-        return cls(roll.effects, () if roll.call.secret else as_told(roll).effects, roll.call.secret)
+        return cls.of(roll.effects, as_told(roll).effects, secret=roll.call.secret)
 
     def noted_in(self, roll: Roll) -> Roll:
         differs = self.heard != self.effects and not self.secret

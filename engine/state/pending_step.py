@@ -13,7 +13,7 @@ from engine.core.requests import Request
 from engine.core.result import Effect
 from engine.core.signals import Signal
 from engine.games import GAMES
-from engine.state.as_players_know import with_known_offers, with_known_sheets, with_mask
+from engine.state.as_players_know import with_known_sheets, with_mask_and_offers
 from engine.state.effects import Done, settled
 from engine.state.roll import Roll
 from engine.state.roll_signal import signal_for
@@ -47,9 +47,7 @@ class Move(Model):
 
     @property
     def does(self) -> Done:
-        return Done(
-            self.after, () if self.secret else self.after if self.heard is None else self.heard, self.secret
-        )
+        return Done.of(self.after, self.heard, secret=self.secret)
 
 
 @dataclass
@@ -203,7 +201,7 @@ class PendingStep:
                 heard=roll.known_effects,
             )
         )
-        self.rolls[roll.id] = roll = with_known_offers(with_mask(roll))
+        self.rolls[roll.id] = roll = with_mask_and_offers(roll)
         rolls = {other.id: other for other in self.state.open}
         rolls = {**rolls, roll.id: roll} if roll.id in rolls else {roll.id: roll, **rolls}
         self.update(open=tuple(other for other in rolls.values() if other.status == "waiting"))

@@ -56,7 +56,7 @@ class Course:
         self._so_far.append(roll)
 
     def make(self, move: Move) -> None:
-        imported = Done(move.before, () if move.secret else move.before, move.secret)
+        imported = Done.of(move.before, secret=move.secret)
         before = self.done.get(move.roll, imported)
         self.state, self.done[move.roll] = moved(self.state, move.system, before, move.does)
         self._so_far.append(move)
@@ -96,7 +96,7 @@ class Past:
 
     @property
     def reveals(self) -> int:
-        return _reveals(self.events)
+        return sum(it.reveals for it in self.events if isinstance(it, GameCommand))
 
     def before(self, roll_id: int) -> State:
         course = Course(self.state)
@@ -125,17 +125,15 @@ def past_since(roll_id: int, step: PendingStep, history: History) -> Past | None
 def _events(records: Sequence[Record], latest: Sequence[Move]) -> tuple[Event, ...]:
     events: list[Event] = []
     places: dict[int, list[int]] = defaultdict(list)
+    reveals = 0
     for event in (*(it for record in records for it in (record.command, *record.moves)), *latest):
         if not isinstance(event, Move):
             events += [event] if isinstance(event, GameCommand | Take) else []
+            reveals += isinstance(event, GameCommand) and event.reveals
         elif event.instead_of is None:
             places[event.roll].append(len(events))
             events.append(event)
         else:
             place = places[event.roll][event.instead_of]
-            events[place] = rewritten(cast(Move, events[place]), event, _reveals(events))
+            events[place] = rewritten(cast(Move, events[place]), event, reveals)
     return tuple(events)
-
-
-def _reveals(events: Sequence[Event]) -> int:
-    return sum(it.reveals for it in events if isinstance(it, GameCommand))

@@ -90,10 +90,11 @@ class Replay:
         picks = {name: pick for name, pick in roll.picks.items() if name not in not_yet}
         if picks != roll.picks and roll.status != "cancelled":
             roll = rerun(roll.but(picks=picks))
-        new = Move(**move.model_dump(include=set(Move.model_fields)))
-        new = new.but(after=roll.effects, heard=as_told(roll).effects, instead_of=self._made[roll.id])
-        if _asked(new.does) == _asked(move.does):
+        heard = as_told(roll).effects
+        if _asked(Done.of(roll.effects, heard, secret=move.secret)) == _asked(move.does):
             return move
+        stored = Move(**{name: getattr(move, name) for name in Move.model_fields})  # with no `earlier`
+        new = stored.but(after=roll.effects, heard=heard, instead_of=self._made[roll.id])
         self._rewritten.append(new)
         return rewritten(move, new, self._reveals)
 

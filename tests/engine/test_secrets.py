@@ -159,10 +159,9 @@ def test_healing_tells_players_only_of_what_they_knew_was_lost(secret, real):
     evening.call(**secret, who="Mara", tray="all", secret=True)
     heal = evening.call("heal", [5, 5, 5], who="Ivo", patient="Mara")
     assert engine.roll_view(heal, engine.PLAYERS)["verdict"].endswith("heals 2")
-    mara = evening.view(gm=False)["nanochrome"]["characters"][0]
-    assert (mara["hit_points"], evening.sheet("Mara")["hit_points"]) == (20, real)
+    assert (mara(evening)["hit_points"], evening.sheet("Mara")["hit_points"]) == (20, real)
     evening.do("cancel", roll=heal.id)
-    assert evening.view(gm=False)["nanochrome"]["characters"][0]["hit_points"] == 18
+    assert mara(evening)["hit_points"] == 18
 
 
 @pytest.mark.parametrize(("faces", "target"), [([4, 4, 3], 10), ([2, 3, 3], 9)])

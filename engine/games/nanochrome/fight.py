@@ -64,7 +64,9 @@ class Fight(Model):
         """As much of the fight as a roll by these people reads."""
         fighters = tuple(fighter for fighter in self.fighters if fighter.who in ids)
         marks = tuple(it for it in self.marks if it.who in ids or (it.what == "tactics" and it.part in ids))
-        return self.but(fighters=fighters, marks=marks, label=None, taken=(), begun=None).unpaced()
+        return self.but(
+            fighters=fighters, marks=marks, label=None, taken=(), begun=None, paces=(), seem_down=None
+        )
 
     def with_fighter(self, fighter: Fighter) -> Self:
         return self.but(fighters=tuple(fighter if old.who == fighter.who else old for old in self.fighters))
@@ -138,8 +140,9 @@ class Fight(Model):
         own = set(self._own_paces())
         return self.but(paces=tuple(it for it in known._own_paces() if it not in own), seem_down=seem_down)
 
-    def unpaced(self) -> Self:
-        return self.but(paces=(), seem_down=None) if self.paces or self.seem_down is not None else self
+    @property
+    def is_paced(self) -> bool:
+        return bool(self.paces) or self.seem_down is not None
 
     def _down(self, sheets: Sequence[Character]) -> Collection[str]:
         return fallen(sheets) if self.seem_down is None else self.seem_down
@@ -173,7 +176,7 @@ class Fight(Model):
     def as_known(self, known: Self) -> Self:
         """Whose turn it is is no secret. Initiative and marks are as the players know them."""
         fighters = [it.but(initiative=(known.fighter(it.who) or it).initiative) for it in self.fighters]
-        return self.but(fighters=tuple(fighters), marks=known.marks).unpaced().lapsed()
+        return self.but(fighters=tuple(fighters), marks=known.marks, paces=(), seem_down=None).lapsed()
 
     def told(self, known: Self, who: str) -> Self:
         fighter = self.fighter(who)

@@ -152,7 +152,7 @@ class NanoChrome(Party[Character]):
 
     def paced_by(self, known: Self) -> Self:
         fights = self._watched(known)
-        if fights is None or (known is self and fights[0].unpaced() is fights[0]):
+        if fights is None or (known is self and not fights[0].is_paced):
             return self
         down = fallen(known.characters)
         return self.but(
