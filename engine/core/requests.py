@@ -87,6 +87,10 @@ class Request(Model):
     def completed_by(self, dice: Sequence[Die]) -> bool:
         return self.wanted in (None, len(dice)) and not self.spare(dice)
 
+    def takes_a_handful(self, dice: Sequence[Die]) -> bool:
+        """Whether they may be a part of it. Only a pool is so large that people throw it in parts."""
+        return self.colours is not None and len(dice) < (self.wanted or 0) and not self.spare(dice)
+
     def showing(self, faces: Sequence[int]) -> list[Die]:
         """The wanted dice, in their order, with these faces."""
         places = [{"sides": it.sides, "pile": it.name} for it in self.piles for _ in range(it.count)]

@@ -8,14 +8,14 @@ from engine.core.errors import Conflict, Refused
 from engine.core.game import Call
 from engine.core.requests import Pick
 from engine.core.signals import Signal
-from engine.state.pending_step import PendingStep, exactly, refuse_other_kinds
+from engine.state.pending_step import PendingStep, exactly
 from engine.state.roll import Roll
 from engine.state.rule_run import inheriting, refrozen, rerun
 from engine.state.state import Loose, State
 from engine.throws.damage_die import mark_odd_die
 from engine.throws.fit import meant_for
 
-TOGETHER_SECONDS = 15  # between the throws of two people who were asked at once
+TOGETHER_SECONDS = 15  # between two throws for one roll
 
 
 def just_thrown(state: State) -> Loose | None:
@@ -24,7 +24,7 @@ def just_thrown(state: State) -> Loose | None:
     if roll is None or roll.requests[0].kind != "dice" or state.question:
         return None
     begun = any(throw.source != "tray" for throw in roll.throws)
-    for loose in state.loose if begun else reversed(_up_to_the_first_thrower(state.loose, roll)):
+    for loose in state.loose if begun else reversed(_up_to_the_first_part(state.loose, roll)):
         if loose.roll != roll.id and _fits(loose, roll):  # the default call has had its own
             return loose if loose.confirmed else None
         if len(loose.throw.dice) > 1:
@@ -35,16 +35,24 @@ def just_thrown(state: State) -> Loose | None:
 def _fits(loose: Loose, roll: Roll) -> bool:
     dice = loose.throw.dice
     request = meant_for(dice, roll)
-    return request.completed_by(dice) and bool(request.count or len(dice) > 1)
+    if request.completed_by(dice):
+        return bool(request.count or len(dice) > 1)
+    return request.takes_a_handful(dice) and len(dice) > 1
 
 
-def _up_to_the_first_thrower(loose: tuple[Loose, ...], roll: Roll) -> tuple[Loose, ...]:
-    """If the roll is for several people, more than one of them may have thrown already."""
-    for _ in roll.requests[1:]:
-        last_two = [it for it in loose[-2:] if it.roll and it.throw.source == "seen" and _fits(it, roll)]
-        if len(last_two) == 2 and last_two[1].at.since(last_two[0].at) <= TOGETHER_SECONDS:
-            loose = loose[:-1]
-    return loose
+def _up_to_the_first_part(loose: tuple[Loose, ...], roll: Roll) -> tuple[Loose, ...]:
+    """Several people may have thrown already, or one may have thrown several handfuls."""
+    first = len(loose) - 1
+    while first > 0 and _go_together(loose[first - 1 :], roll):
+        first -= 1
+    return loose[: first + 1]
+
+
+def _go_together(loose: tuple[Loose, ...], roll: Roll) -> bool:
+    thrown = sum(len(it.throw.dice) for it in loose)
+    has_room = len(loose) <= len(roll.requests) or thrown <= (roll.requests[0].wanted or 0)
+    all_fit = all(it.roll and it.throw.source == "seen" and _fits(it, roll) for it in loose)
+    return has_room and all_fit and loose[1].at.since(loose[0].at) <= TOGETHER_SECONDS
 
 
 def use_thrown(step: PendingStep, mended: Throw | None = None) -> str:
@@ -114,8 +122,8 @@ def _wanting(roll: Roll, throw: Throw) -> str:
     """The request that a free throw completes, or begins if it is a handful of a larger pool."""
     roll.dice_request()
     request = meant_for(throw.dice, roll)
-    handful = request.colours is not None and len(throw.dice) < (request.wanted or 0)
-    (refuse_other_kinds if handful else exactly)(request, throw.dice)
+    if not request.takes_a_handful(throw.dice):
+        exactly(request, throw.dice)
     return request.name
 
 

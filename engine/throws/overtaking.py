@@ -1,4 +1,4 @@
-"""A throw is on offer, and before the GM has taken it, the explosion or the next player's dice follow."""
+"""A throw is on offer, and before the GM has taken it, an explosion, a handful or another's dice follow."""
 
 from engine.core import words
 from engine.core.dice import tally
@@ -21,6 +21,9 @@ def follows_the_offer(step: PendingStep, seen: Seen) -> bool:
         return False
     if offer.roll is None and tally(offer.throw.dice) == tally(last_dice(step)):  # found lying, and counted
         return False
+    request = meant_for(offer.throw.dice, roll)
+    if request.takes_a_handful(offer.throw.dice):
+        return len(offer.throw.dice) + len(seen.dice) <= (request.wanted or 0)
     is_instead = seen.lying < len(offer.throw.dice) and meant_for(seen.dice, roll).completed_by(seen.dice)
     return not is_instead and may_come_next(step, roll, _about(offer, roll), seen)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.engine.evening import RED, party
+from tests.engine.evening import RED, Evening, party
 
 WITS = {"who": "Mara", "characteristic": "wisdom"}
 
@@ -101,3 +101,39 @@ def test_two_who_threw_before_the_call_are_offered_in_their_order():
 def test_an_older_throw_is_not_offered(throws, seconds, offered):
     label = opposed_after(*throws, seconds=seconds).view()["just_thrown"]["label"]
     assert label == f"Use the {offered} just thrown"
+
+
+def pool_of_ten_after(*throws, seconds=5):
+    evening = Evening("sixes")
+    for throw in throws:
+        evening.see(*throw)
+        evening.now += seconds
+    evening.call("check", pool=10, target=30)
+    return evening
+
+
+@pytest.mark.parametrize("lying", [0, 5], ids=["picked up", "left lying"])
+def test_a_handful_from_before_the_call_is_not_lost_to_the_next(lying):
+    evening = pool_of_ten_after((1, 2, 3, 4, 5))
+    assert evening.view()["just_thrown"]["label"] == "Use the 1 2 3 4 5 just thrown"
+    evening.see(6, 6, 5, 5, 4, lying=lying)
+    assert evening.view()["question"]["reason"] == "earlier"
+    assert evening.do("answer").total == 41
+    assert counted(evening) == [[(1, 2, 3, 4, 5), (6, 6, 5, 5, 4)]]
+
+
+@pytest.mark.parametrize("count", [6, 10])
+def test_a_throw_that_leaves_no_room_for_that_handful_counts_at_once(count):
+    roll = pool_of_ten_after((1, 2, 3, 4, 5)).see(*[3] * count, lying=5)
+    assert faces(roll) == [(3,) * count]
+
+
+def test_handfuls_from_before_the_call_are_offered_in_their_order_as_far_as_there_is_room():
+    evening = pool_of_ten_after((1, 1, 1), (2, 2, 2, 2), (3, 3, 3), (4, 4, 4))
+    while evening.view()["just_thrown"]:
+        evening.do("use_thrown")
+    assert counted(evening) == [[(1, 1, 1)], [(2, 2, 2, 2), (3, 3, 3), (4, 4, 4)]]
+
+
+def test_a_die_that_was_fiddled_with_is_no_handful():
+    assert pool_of_ten_after((4,)).view()["just_thrown"] is None
