@@ -170,6 +170,21 @@ def test_changing_the_depth_of_a_surprise_keeps_the_total_so_far(evening):
     ]
 
 
+def test_whom_players_see_recover_is_not_surprised_whatever_was_rolled_in_secret(evening):
+    def known():
+        sheet = evening.view(gm=False)["sixes"]["characters"][1]
+        return sheet["recovered"], sheet["surprised"]
+
+    evening.game("surprise", who="Bo", depth=30)
+    evening.call("recovery", [3] * 7, who="Bo", **BRAWN, secret=True)
+    evening.game("next_turn")
+    roll = evening.call("recovery", [2] * 7, who="Bo", **BRAWN)
+    assert (engine.roll_view(roll, engine.PLAYERS)["verdict"], known()) == ("Recovered", (30, False))
+    assert evening.sheet("Bo")["recovered"] == 35
+    evening.do("correct", roll=roll.id, faces=[1] * 7)
+    assert (known(), evening.sheet("Bo")["recovered"]) == ((7, True), 28)
+
+
 @pytest.mark.parametrize("second", ["maths", "Maths "])
 def test_a_name_entered_twice_is_refused(evening, second):
     with pytest.raises(Refused, match="twice"):

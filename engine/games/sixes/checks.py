@@ -111,7 +111,9 @@ class Recovery(SixesCall, Pool):
         roll.margin = roll.total - depth
         roll.decide(verdict(roll.margin >= 0), None, "Recovered" if roll.margin >= 0 else "Still surprised")
         if sheet:
-            for what, change in (("recovered", max(roll.total - so_far, 0)), ("rolls_left", -1)):
+            reached = depth if roll.margin >= 0 else 0
+            changes = {"recovered": max(roll.total - so_far, 0), "rolls_left": -1, "reached": reached}
+            for what, change in changes.items():
                 roll.change(sheet.id, what, change, during=world.stamp(sheet, what))
 
     def again(self, last: Result) -> Self:

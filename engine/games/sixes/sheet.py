@@ -8,6 +8,7 @@ from pydantic import Field, field_validator
 from engine.core.errors import Refused
 from engine.core.model import MAX_DICE, MAX_MEMBERS, Count, Name, Serial, folded
 from engine.core.party import Sheet
+from engine.core.result import Effect
 
 STATS = ("Strength", "Nimbleness", "Dexterity", "Glibness", "Aim")
 LISTS = ("stats", "purposes", "skills", "equipment")
@@ -56,6 +57,14 @@ class Character(Sheet):
 
     def as_known(self, known: Self) -> Self:
         return self.but(recovered=known.recovered, rolls_left=known.rolls_left)
+
+    def changed(self, effect: Effect, instead_of: Effect) -> tuple[Self, Effect]:
+        """A depth that was seen to be "reached" is, though players missed a secret roll's share of it."""
+        if effect.what == "reached":
+            start = max(self.recovered - instead_of.done, 0)
+            return self.but(recovered=max(start, effect.by)), effect.but(done=max(effect.by - start, 0))
+        now = getattr(self, effect.what) + effect.by - instead_of.by
+        return self.but(**{effect.what: max(now, 0)}), effect
 
     def entries(self, kind: str) -> Mapping[str, int]:
         entries: Mapping[str, int] = getattr(self, kind if kind == "equipment" else f"{kind}s")

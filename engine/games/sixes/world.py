@@ -108,9 +108,9 @@ class Sixes(Cast):
 
     def changed(self, effect: Effect, instead_of: Effect) -> tuple[Self, Effect]:
         by, sheet = effect.by - instead_of.by, self.find(effect.who)
-        if effect.what in ("recovered", "rolls_left"):
+        if effect.what in ("recovered", "rolls_left", "reached"):
             if sheet and effect.during == self.stamp(sheet, effect.what):
-                sheet = sheet.but(**{effect.what: max(getattr(sheet, effect.what) + by, 0)})
+                sheet, effect = sheet.changed(effect, instead_of)
                 return self.with_sheet(sheet), effect
             return self, effect
         projects = [it.changed(effect, by) if it.id == effect.who else it for it in self.projects]
