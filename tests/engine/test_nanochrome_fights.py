@@ -238,6 +238,14 @@ def test_initiative_drawn_in_advance_waits_for_its_fight():
     assert evening.order == ["Ivo", "Mara"]
 
 
+def test_the_call_of_an_initiative_can_be_corrected_after_its_fight():
+    evening = brawl()
+    roll = evening.step.rolls[-1]
+    evening.game("end_fight")
+    assert evening.do("correct", roll=roll.id, call={"label": "The bridge"}).label == "The bridge"
+    assert evening.fight is None
+
+
 def test_a_newcomer_waits_for_the_turn_under_way_and_a_leaver_passes_it_on():
     evening = brawl()
     evening.tray = [5, 5, 5]

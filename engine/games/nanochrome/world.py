@@ -128,7 +128,8 @@ class NanoChrome(Party[Character]):
 
     def hides(self, call: Call) -> bool:
         """So is the fighting in a secret fight, and whatever its extras take part in."""
-        fight = self.numbered(number) if (number := getattr(call, "fight", None)) else self.fight
+        number = getattr(call, "fight", None)
+        fight = next((it for it in self.fights if it.number == number), None) if number else self.fight
         if fight is None or not fight.secret:
             return super().hides(call)
         fighters = [sheet for who in call.named if (sheet := self.find(who)) and fight.fighter(sheet.id)]
