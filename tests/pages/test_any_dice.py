@@ -36,7 +36,8 @@ def test_a_saved_roll_takes_one_tap_and_a_d20_with_advantage_four(gm, tray):
     gm.shows("Critical hit", "throw 2 d8")
     typed(tray, 8, 4)
     gm.shows("Damage: 2d8 (8, 4) + 3 = 15")
-    gm.tap("Take it from hit points", "Mara", "Confirm")
+    with gm.tapping(2):
+        gm.tap("Take it from hit points", "Mara")
     assert tray.sheet("Mara")["hit_points"] == 5
 
     with gm.tapping(4):

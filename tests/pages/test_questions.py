@@ -21,6 +21,15 @@ def test_naming_the_doubtful_face_settles_the_question(gm, tray):
     gm.shows("Success", "4 + 6 + 3")
 
 
+def test_a_missed_die_can_be_added_only_while_there_is_room(gm, tray):
+    tray.call("check", bonus=0, target=12)
+    tray.see(4, 2, 3, unsure=[0, 1])
+    gm.shows("Count 4 2 3")
+    expect(gm.button("It missed one")).to_have_count(0)
+    gm.tap("Change the white 2 unsure", "Leave this die out", "It missed one", "Face 6", "Count 4 3 6")
+    gm.shows("Success", "4 + 3 + 6")
+
+
 def test_a_die_that_may_be_the_explosion_waits_for_one_tap(gm, tray):
     tray.call("attack", bonus=0, target=9)
     tray.see(4, 5, 3, unsure=[2])

@@ -113,6 +113,18 @@ def test_a_phones_keypad_closes_once_its_dice_are_not_wanted(visit, tray):
     expect(mara.dialog).to_have_count(0)
 
 
+def test_a_phones_menu_has_only_what_can_be_done_and_gives_way_to_a_roll(visit, tray):
+    tray.with_party()
+    tray.nano("edit_character", who="Mara", set={"hit_points": 3})
+    mara = phone(visit, tray, "nanochrome", "Mara")
+    mara.tap("Spend luck")
+    expect(mara.dialog.locator(".tiles button")).to_have_count(4)
+    expect(mara.dialog).not_to_contain_text("connection")
+    tray.call("check", who="Mara", characteristic="wisdom", target=12)
+    expect(mara.dialog).to_have_count(0)
+    is_told(mara, "Your throw")
+
+
 def test_phones_in_the_other_two_games(visit, tray):
     tray.with_sixes_party()
     ada = phone(visit, tray, "sixes", "Ada", may_type=True)

@@ -153,7 +153,7 @@ function summary(seen, form) {
 }
 
 /** The list of every call of a game. */
-export function openCallMenu(title, entries) {
+export function openCallMenu(title, entries, lasts = () => true) {
   openDialog(title, (dialog) => {
     const tile = ({ name, hint, open }) => {
       const choose = () => {
@@ -162,6 +162,6 @@ export function openCallMenu(title, entries) {
       };
       return button([name, hint && h("small", hint)], choose);
     };
-    return h(".tiles", entries.map(tile));
+    return lasts() && h(".tiles", entries.map(tile));
   });
 }

@@ -6,19 +6,22 @@ import { tray } from "../lib/tray.js";
 import { button, footer, group, pickOne, row, stepper, textField } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { die, diceRow } from "../ui/dice.js";
-import { filled } from "./calls.js";
+import { filled, openCallMenu } from "./calls.js";
 import { gameNamed } from "./games.js";
 
 export function offerButtons(roll, then) {
   const take = (offer) => {
     const own = gameNamed(roll.system).offerForm(roll, offer);
     if (own) return own();
-    return offer.needs.length > 0 ? openOffer(roll, offer) : command("take", { roll: roll.id, offer: offer.name });
+    const send = (pick) => command("take", { roll: roll.id, offer: offer.name, ...pick });
+    if (offer.needs.length === 0) return send();
+    if (offer.needs.join() !== "who") return openOffer(offer, send);
+    openCallMenu(offer.label, offer.options.map(({ option, label }) => ({ name: label, open: () => send({ who: option }) })));
   };
   return roll.offers.map((offer) => button(offer.label, () => (then?.(), take(offer))));
 }
 
-function openOffer(roll, offer) {
+function openOffer(offer, send) {
   const pick = { number: offer.needs.includes("number") ? offer.number : null };
   const options = offer.options.map(({ option, label }) => ({ value: option, label }));
   const { number, dice, label } = tray.rulebook.limits;
@@ -42,13 +45,7 @@ function openOffer(roll, offer) {
   };
   openDialog(offer.label, (dialog) => [
     offer.needs.map((need) => fields[need]()),
-    footer(
-      button(
-        "Confirm",
-        () => dialog.closeAfter(command("take", { roll: roll.id, offer: offer.name, ...filled(pick) })),
-        { look: "primary" },
-      ),
-    ),
+    footer(button("Confirm", () => dialog.closeAfter(send(filled(pick))), { look: "primary" })),
   ]);
 }
 

@@ -88,13 +88,23 @@ function actions(question) {
     askFace("The die that it missed", {}, kinds(question), (added) => edit(() => draft.dice.push(added)));
   const add = button(draft.dice.length > 0 ? "It missed one" : "Say what it shows", addDie, { icon: "plus" });
   const mayAdd = mayChangeAny() || question.doubts.some((doubt) => doubt.die == null);
-  return [options.map(choice), mayAdd && !COMPLETE.includes(question.reason) && add];
+  return [options.map(choice), mayAdd && !COMPLETE.includes(question.reason) && kept.length < room(question) && add];
+}
+
+function requests() {
+  const { open } = tray.state.game;
+  return open ? [open.waiting_for, ...open.also_waiting] : [];
+}
+
+/** With one more die, the throw may be somebody else's, or stand instead of the dice thrown first. */
+function room({ request, reason }) {
+  const left = ({ count, have }) => (count == null ? Infinity : reason === "fiddled" ? count : count - have);
+  return request ? Math.max(...requests().map(left)) : Infinity;
 }
 
 function kinds(question) {
   const { open, game } = tray.state.game;
-  const request = open && [open.waiting_for, ...open.also_waiting].find(({ name }) => name === question.request);
-  return kindsFor(open?.system ?? game, request);
+  return kindsFor(open?.system ?? game, requests().find(({ name }) => name === question.request));
 }
 
 function answer(question, option) {

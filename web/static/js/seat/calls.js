@@ -1,7 +1,7 @@
 // @ts-check
 // What the games' parts of a player's page have in common.
 
-import { filled } from "../gm/calls.js";
+import { filled, openCallMenu } from "../gm/calls.js";
 import { h } from "../lib/dom.js";
 import { send } from "../lib/send.js";
 import { refresh, tray } from "../lib/tray.js";
@@ -19,6 +19,14 @@ export async function callFor(call, draft) {
   refresh();
   return reply;
 }
+
+/**
+ * It gives way to a roll, which it would hide and whose place it couldn't take.
+ *
+ * @param {string} title
+ * @param {{ name: string, hint?: string, open: () => unknown }[]} entries
+ */
+export const openMenu = (title, entries) => openCallMenu(title, entries, () => !tray.state.game.open);
 
 /** @param {object} draft */
 export const targetField = (draft, blank = "GM") =>

@@ -1,15 +1,14 @@
 // @ts-check
 // nanoChrome on a player's phone: checks, the turn in a fight, and luck.
 
-import { openCallMenu } from "../../gm/calls.js";
 import { h } from "../../lib/dom.js";
 import { tray } from "../../lib/tray.js";
 import { sentence, signed } from "../../lib/words.js";
-import { callFor, facts, targetField } from "../../seat/calls.js";
+import { callFor, facts, openMenu, targetField } from "../../seat/calls.js";
 import { button, folded, group, pickOne, row, toggle } from "../../ui/controls.js";
 import { vitals } from "./drawing.js";
 import { featFields, weapon } from "./fields.js";
-import { act, party, rulebook, world } from "./world.js";
+import { act, luckUses, party, rulebook, world } from "./world.js";
 
 /** @typedef {Record<string, any>} Sheet */
 
@@ -71,7 +70,7 @@ function otherDeeds(sheet) {
     open: () => callFor(call, check),
   });
   const manoeuvres = tray.state.seat.may_pass && fight?.turn?.who === sheet.id;
-  openCallMenu("Something else", [
+  openMenu("Something else", [
     ...(manoeuvres
       ? [
           {
@@ -98,7 +97,7 @@ function spendLuck(sheet) {
     name: sentence(label),
     open: () => act("spend_luck", { who: sheet.id, on: name }),
   });
-  openCallMenu("One luck point for…", rulebook().luck_uses.map(use));
+  openMenu("One luck point for…", luckUses(sheet).map(use));
 }
 
 export default {

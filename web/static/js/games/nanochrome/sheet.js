@@ -9,7 +9,7 @@ import { button, group, named, namedRows, pickMany, row, stepper } from "../../u
 import { asField } from "../../ui/faults.js";
 import { bookNumber, bookStepper, warned } from "./book.js";
 import { bookHitPoints, following, overruled } from "./derived.js";
-import { act, rulebook, SYSTEM, sheetOf, world } from "./world.js";
+import { act, luckUses, rulebook, SYSTEM, sheetOf, world } from "./world.js";
 
 const TRAITS = [
   { value: "ranged", label: "Ranged" },
@@ -56,7 +56,7 @@ function deeds(sheet, dialog) {
     button(label, () => dialog.closeAfter(act(name, fields)), { look: "chip", ...props });
   const who = sheet.id;
   const join = () => dialog.closeAfter(makingRoom(() => act("join_fight", { fighters: [who], tray: usualTray(SYSTEM) })));
-  const uses = rulebook().luck_uses.map(({ name, label }) =>
+  const uses = luckUses(sheet).map(({ name, label }) =>
     deed(sentence(label), "spend_luck", { who, on: name }, { disabled: sheet.luck === 0 }),
   );
   return [

@@ -8,6 +8,9 @@ export const party = () => world().characters.filter((sheet) => !sheet.extra);
 
 export const extras = () => world().characters.filter((sheet) => sheet.extra);
 
+/** Luck can't be spent on what is full. */
+export const luckUses = (sheet) => rulebook().luck_uses.filter(({ name }) => !(sheet[name] >= sheet[`max_${name}`]));
+
 /** Everybody but the extras who are out, unless a roll being corrected has `named` them. */
 export const present = (...named) =>
   world().characters.filter((sheet) => !(sheet.extra && sheet.down) || named.includes(sheet.id));
