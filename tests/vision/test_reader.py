@@ -12,6 +12,7 @@ import pytest
 from engine.core import model
 from tests.vision.scenes import FIXTURES, STYLES, die, draw, row
 from vision.labels import labels_under
+from vision.learning.lessons import teachable
 from vision.pictures import load
 from vision.reading.doubts import raised_dice
 from vision.reading.faces import BODY_SIDE, CROP_SIDE, Look
@@ -183,10 +184,24 @@ def test_a_heap_is_searched_again_for_a_die_wedged_in_it(reader, monkeypatch):
     assert sorted(faces(reader.read(draw(heap), 52))) == [1, 2, 3, 4, 5, 6]
 
 
-def sighting(x, size, chances):
+def sighting(x, size, chances, emblem=0):
     """A grey die on the middle line of a picture, as the face reader might report it."""
     crop, body = np.full((CROP_SIDE, CROP_SIDE, 3), 128, np.uint8), np.zeros((BODY_SIDE, BODY_SIDE))
-    return Sighting(x, 240, size, 0.9, (Look(x, 240, size, np.array(chances), np.zeros(2), 0, crop, body),))
+    look = Look(x, 240, size, np.array(chances), np.zeros(2), 0, emblem, crop, body)
+    return Sighting(x, 240, size, 0.9, (look,) * 6)
+
+
+@pytest.mark.parametrize(
+    ("not_plain", "emblem", "asked"), [(0.04, 0.7, True), (0.04, 0.05, False), (0.001, 0.7, False)]
+)
+def test_a_likely_4_with_both_signs_of_an_emblem_is_asked_about_and_can_be_taught(
+    reader, monkeypatch, not_plain, emblem, asked
+):
+    seen = sighting(100, 40, [0, 0, 0, 0, 1 - not_plain, 0, 0, not_plain], emblem)
+    monkeypatch.setattr(reader, "_search", lambda pyramid: [seen])
+    reading = reader.read(picture := draw([]))
+    assert [doubt.reason for doubt in reading.doubts] == ["no_plain_face"] * asked
+    assert teachable(reading, picture) == [0] * asked
 
 
 @pytest.mark.parametrize(

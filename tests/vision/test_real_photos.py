@@ -9,7 +9,7 @@ import pytest
 from vision.labels import labels_under
 from vision.pictures import load
 from vision.reading.reader import Reader
-from vision.reading.reading import EVERY_KIND
+from vision.reading.reading import CUBES, EVERY_KIND, ONLY_D6
 from vision.reading.shared_reader import SharedReader
 from vision.scoring import judge, pair_up
 
@@ -29,9 +29,9 @@ AT_LEAST = {  # (kind of photo, what is counted): (published, margin)
 AT_MOST = {
     ("overhead", "ghosts"): (1, 3),
     ("overhead", "silent"): (0, 1),
-    ("overhead", "asked"): (13, 3),
+    ("overhead", "asked"): (14, 2),
     ("size known", "silent"): (0, 1),
-    ("size known", "asked"): (14, 4),
+    ("size known", "asked"): (15, 3),
     ("size known", "ghosts"): (1, 2),
     ("hard", "silent"): (0, 1),
 }
@@ -68,6 +68,33 @@ def test_the_published_figures_hold(real_data, size_known):
     assert not worse, found
 
 
+def passing_for_a_face(folder, wanted, sides=ONLY_D6):
+    """For each such labelled die, whether it was counted without a doubt."""
+    reader = SharedReader()
+    for source, labels in labels_under(folder).items():
+        for image in labels.images:
+            reading = reader.read(load(source / image.file), sides=sides)
+            sure = {*range(len(reading.dice))} - {doubt.die for doubt in reading.doubts}
+            read_as = pair_up(image.dice, reading.dice)
+            yield from (read_as.get(at) in sure for at, die in enumerate(image.dice) if wanted(die))
+
+
+@pytest.mark.parametrize("sides", [ONLY_D6, pytest.param(EVERY_KIND, marks=pytest.mark.thorough)])
+@pytest.mark.parametrize(
+    ("folder", "count"), [("photos/check/fudw-wargame", 63), ("hard/photos/sevcav-emblems", 23)]
+)
+def test_no_real_logo_passes_for_a_face(real_data, folder, count, sides):
+    """The scorer counts them neither way. The winged one is much like a numeral 4."""
+    logos = passing_for_a_face(real_data / folder, lambda die: die.face is None or die.mark == "logo", sides)
+    assert [*logos] == [False] * count
+
+
+@pytest.mark.thorough
+def test_few_real_dice_of_other_shapes_pass_for_a_d6(real_data):
+    passing = [*passing_for_a_face(real_data / "photos/polyhedral/check", lambda die: die.sides not in CUBES)]
+    assert (len(passing), sum(passing) <= 6 + 1) == (246, True)
+
+
 def of_any_kind(folder, *, told, views=("overhead", "tilted")):
     reader, totals = SharedReader(), Counter()
     for source, labels in labels_under(folder).items():
@@ -90,7 +117,7 @@ def test_the_figures_of_other_kinds_hold(real_data, told, right):
     totals = of_any_kind(real_data / "photos" / "polyhedral" / "check", told=told)
     assert totals["dice"] == 228
     assert totals["right"] >= right - 3 and totals["ghosts"] <= 2, totals
-    assert totals["doubted"] <= 42 and totals["let_through"] <= 1, totals
+    assert totals["doubted"] <= 47 and totals["let_through"] <= 1, totals
 
 
 @pytest.mark.thorough

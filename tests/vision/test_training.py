@@ -11,6 +11,8 @@ from vision.reading.faces import CROP_EDGES, CROP_SIDE
 from vision.reading.marks import MARKS
 from vision.reading.pose import Pose
 from vision.reading.spotter import SPOT_SIDE
+from vision.render.badges import badge
+from vision.render.markings import glyph
 from vision.render.scene import View, draw_die
 from vision.render.shapes import resting, turned
 from vision.render.solid import Light
@@ -19,6 +21,7 @@ from vision.training.crops import face_crops, mark_crops, spotter_crops
 from vision.training.kinds_scenes import KindsSceneMaker
 from vision.training.rows import (
     COLUMNS,
+    EMBLEM,
     FALSE_FINDS,
     KIND,
     LEAN_Y,
@@ -82,6 +85,21 @@ def test_scenes_hold_every_kind():
     rows = scenes(1, 40)[1].reshape(-1, COLUMNS)
     assert set(rows[rows[:, SIZE] > 0, KIND]) == set(range(UNJUDGED, 8))
     assert set(rows[:, STACKED]) == {0, 1}
+
+
+def test_emblems_come_about_as_often_as_asked_and_teach_no_face():
+    maker = SceneMaker(np.random.default_rng(0), Materials(emblems=0.3))
+    rows = np.vstack([maker.make()[1] for _ in range(25)])
+    emblems = rows[rows[:, EMBLEM] == 1]
+    assert set(emblems[:, KIND]) <= {NO_PLAIN_FACE, UNJUDGED}
+    assert 0.15 < len(emblems) / (rows[:, SIZE] > 0).sum() < 0.45
+
+
+def test_badges_differ_and_each_has_ink_and_gaps():
+    rng, cross = np.random.default_rng(0), glyph("+", cv2.FONT_HERSHEY_DUPLEX, 2)
+    badges = [badge(rng, lambda: cross) for _ in range(30)]
+    assert len({each.tobytes() for each in badges}) == 30
+    assert all(0.05 < each.mean() / 255 < 0.95 for each in badges)
 
 
 @pytest.mark.parametrize(("degrees", "face"), [(40, 1), (55, 4), (-30, 1), (-60, 3)])

@@ -60,6 +60,8 @@ def _reason(die: Sighting, others: Sequence[Sighting], width: int, height: int) 
     overlaps = any(math.dist((die.x, die.y), (o.x, o.y)) < 0.7 * min(die.size, o.size) for o in others)
     if overlaps or die.stacked > _ON_A_DIE:
         return "stacked"
+    if die.may_be_an_emblem:
+        return "no_plain_face"
     if die.confidence < SURE or die.chances[7] > (_NOT_A_PLAIN_1 if die.face == 1 else _NOT_PLAIN):
         rivals: dict[Reason, float] = {
             "maybe_no_die": die.chances[0],

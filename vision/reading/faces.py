@@ -20,8 +20,8 @@ CROP_EDGES = 1.8
 BODY_SIDE, LOWER_SIDE = 24, 12
 CLASSES = 8  # not a die, the faces 1 to 6, and a die with no plain face
 # What follows the classes in the net's answer.
-GEOMETRY, ON_A_DIE = slice(CLASSES, CLASSES + 5), CLASSES + 5
-BODY = slice(ON_A_DIE + 1, ON_A_DIE + 1 + BODY_SIDE**2)
+GEOMETRY, ON_A_DIE, EMBLEM = slice(CLASSES, CLASSES + 5), CLASSES + 5, CLASSES + 6
+BODY = slice(EMBLEM + 1, EMBLEM + 1 + BODY_SIDE**2)
 LOWER = slice(BODY.stop, None)  # which parts of the crop are a die that another lies on
 CONTRAST_FLOOR = 0.02
 _BATCH = 4  # larger batches are hardly faster
@@ -51,6 +51,7 @@ class Look:
     chances: NDArray[Any]  # one for each class
     lean: NDArray[Any]  # where the face points, across and down the picture; zero is straight at the camera
     stacked: float  # the chance that it lies on another die
+    emblem: float  # the chance that it shows one, however like a number that looks
     crop: Picture
     body: NDArray[Any]  # logits of which parts of the crop are the top face, less its pips
 
@@ -95,6 +96,7 @@ def _look(aim: Aim, crop: Picture, answer: NDArray[Any]) -> Look:
         chances=chances / chances.sum(),
         lean=turning @ geometry[3:],
         stacked=_stacked(answer),
+        emblem=chance(answer[EMBLEM]),
         crop=crop,
         body=answer[BODY].reshape(BODY_SIDE, BODY_SIDE),
     )

@@ -215,4 +215,5 @@ def _within(small: Sighting, large: Sighting) -> bool:
 def _die(sighting: Sighting) -> FoundDie:
     rgb, (across, down) = colour.body_colour(sighting.looks), sighting.lean.tolist()
     place = sighting.x, sighting.y, sighting.size
-    return FoundDie(*place, sighting.face, sighting.confidence, rgb, colour.name(rgb), lean=(across, down))
+    confidence = sighting.confidence * (1 - sighting.emblem * sighting.may_be_an_emblem)
+    return FoundDie(*place, sighting.face, confidence, rgb, colour.name(rgb), lean=(across, down))

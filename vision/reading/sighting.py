@@ -29,6 +29,7 @@ _UPRIGHT = 0.4  # the lean up to which a face may be looked at from all round
 LIKELY = 0.9  # a chance that needs no more than two looks
 _PLAIN = 0.99  # and one that needs no second
 _HOPELESS = 0.2
+_EMBLEM = 0.007  # the chance of one, times that of no plain face
 _UNMISTAKABLE = 0.78  # the finder's score
 _CONVINCING = 0.7  # the finder's score at which one look isn't enough to dismiss it
 
@@ -56,6 +57,15 @@ class Sighting:
     @property
     def stacked(self) -> float:
         return sum(look.stacked for look in self.looks) / len(self.looks)
+
+    @cached_property
+    def emblem(self) -> float:
+        return sum(look.emblem for look in self.looks) / len(self.looks)
+
+    @property
+    def may_be_an_emblem(self) -> bool:
+        """However like a numeral it looks. Alone, either sign would ask about too many ordinary dice."""
+        return bool(self.emblem * self.chances[7] > _EMBLEM)
 
     @cached_property
     def face(self) -> int:

@@ -12,6 +12,7 @@ from vision.reading.reading import CUBES, EVERY_KIND, Reason, Sides
 
 SURE = 0.8  # the least chance of a kind and face that is taken without asking
 _SURE_OF_A_D4 = 0.92  # whose numerals are seen nearly edge on
+_LOGO, _HINT_OF_A_LOGO = 0.3, 0.007  # chances. A logo that passes for a numeral mostly leaves that hint
 _UNEXPECTED = 0.04  # how much less likely a kind is for not being expected
 _LONE_FATE = 0.1  # and a Fate die for having no other beside it, where a d6 would do as well
 # Either net may be quite wrong. Where the two can't both be right, these leave neither sure.
@@ -58,7 +59,7 @@ def verdict(
     logo, best = float(marks[MARKS.index(LOGO)]), int(chances.argmax())
     (sides, face), confidence = FACES[best], float(chances[best]) * (1 - logo) ** 2
     doubt: Reason | None = None
-    if logo > 0.3:
+    if logo > _LOGO:
         doubt = "no_plain_face"
     elif sides not in expected:
         doubt = "other_kind"
@@ -66,5 +67,7 @@ def verdict(
         turned = (sides, 15 - face)
         is_either = face in (6, 9) and turned in FACES and confidence + chances[FACES.index(turned)] > 0.9
         doubt = "six_or_nine" if is_either else "unclear_face"
+    elif logo > _HINT_OF_A_LOGO and sides not in (4, "F"):
+        doubt = "no_plain_face"
     being_a_d6 = float(chances[_KIND_OF_FACE == _D6].sum())
     return Verdict(sides, face, confidence, being_a_d6, MARKS[marks.argmax()], doubt)

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
+from vision.render.badges import badge
 from vision.render.noise import Field, clouds
 
 TILE = 64
@@ -33,6 +34,8 @@ _PICTOGRAPHS = (
     *range(0x1F511, 0x1F532),
     *range(0x1F680, 0x1F6B0),
 )
+
+_LIKE_DIGITS = (*("II", "III", "IV", "V", "VI") * 4, *"AABCDEFHJKMNPQRTUWXY")
 
 Font = Path | int
 """A font file, or one of OpenCV's stroke fonts."""
@@ -91,7 +94,10 @@ def glyph(text: str, font: Font, weight: int) -> Field:
 
 def text_ink(text: str, font: Font, weight: int, height: float, stretch: float = 1) -> Field:
     """A tile of ink with the text at its centre, `height` of an edge high."""
-    letters = glyph(text, font, weight)
+    return _centred(glyph(text, font, weight), height, stretch)
+
+
+def _centred(letters: Field, height: float, stretch: float = 1) -> Field:
     rows = round(TILE * height)
     columns = int(np.clip(rows * stretch * letters.shape[1] / letters.shape[0], 2, TILE * 0.8))
     ink = np.zeros((TILE, TILE), np.float32)
@@ -192,12 +198,22 @@ def casino_pips(rng: Generator) -> Field:
     return np.vstack(tiles)
 
 
+def _device(rng: Generator, fonts: Fonts, symbols: Path) -> Field:
+    """A letter or a Roman numeral, a pictograph, or a badge made of several."""
+
+    def pictograph() -> Field:
+        return glyph(any_pictograph(rng), symbols, int(rng.integers(3)))
+
+    if rng.random() < 0.2:
+        text, font = str(rng.choice(_LIKE_DIGITS)), any_font(rng, fonts)
+        return text_ink(text, font, int(rng.integers(3)), rng.uniform(0.35, 0.7))
+    return _centred(badge(rng, pictograph) if rng.random() < 0.7 else pictograph(), rng.uniform(0.45, 0.85))
+
+
 def emblem(rng: Generator, fonts: Fonts) -> Field:
-    """A logo in place of a number: a word, a star, or a mirrored blot such as a skull or a crest."""
-    if fonts.symbols and rng.random() < 0.5:
-        return engraved(
-            text_ink(any_pictograph(rng), fonts.symbols, int(rng.integers(3)), rng.uniform(0.55, 0.8))
-        )
+    """A logo in place of a number: a device, a word, a star, or a mirrored blot such as a skull."""
+    if fonts.symbols and rng.random() < 0.75:
+        return engraved(_device(rng, fonts, fonts.symbols))
     kind = rng.random()
     if kind < 0.2:
         word = "".join(rng.choice(list("ACDEHKMNPRTVWXY&#"), rng.integers(1, 6)))

@@ -49,8 +49,10 @@ _PLAIN: dict[Sides, Layout] = {
 }
 
 
-def plain_printing(sides: Sides) -> Printing:
-    return _printed(sides, shape_of(sides), _usual_marks(sides), _PLAIN[sides], Lettering())
+def plain_printing(sides: Sides, logo: Field | None = None) -> Printing:
+    """A `logo`, which is a tile of ink, goes on the last face."""
+    shown = _usual_marks(sides) if logo is None else [*_usual_marks(sides)[:-1], LOGO]
+    return _printed(sides, shape_of(sides), shown, _PLAIN[sides], Lettering(), logo=logo)
 
 
 def any_printing(rng: Generator, sides: Sides, fonts: Fonts, ornate: float = 0.45) -> Printing:
@@ -70,7 +72,7 @@ def any_printing(rng: Generator, sides: Sides, fonts: Fonts, ornate: float = 0.4
     logo = None
     if sides not in (4, "F") and rng.random() < 0.2:
         shown[rng.choice([0, -1])] = LOGO
-        logo = np.pad(cv2.resize(markings.emblem(rng, fonts)[..., 0], (80, 80)) * 255, 32).astype(np.uint8)
+        logo = markings.emblem(rng, fonts)[..., 0]
     return _printed(sides, shape, shown, layout, lettering, ornament, logo)
 
 
@@ -138,11 +140,15 @@ def _printed(
             sheets = [lettering.ink(str(face + 1), dotted=False) for face in opposite]
             tile = np.max([_placed(*each, shape, layout) for each in zip(sheets, thirds, strict=True)], 0)
         else:
-            sheet = logo if logo is not None and mark == LOGO else lettering.ink(mark, dotted=True)
+            sheet = _sheet(logo) if logo is not None and mark == LOGO else lettering.ink(mark, dotted=True)
             tile = _placed(sheet, 0, shape, layout)
         tiles.append(ornament.round(tile) if ornament else tile)
     ink = cv2.resize(np.vstack(tiles), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) / np.float32(255)
     return Printing(sides, shape, markings.engraved(ink, 0.7), tuple(shown), layout, ornament is not None)
+
+
+def _sheet(logo: Field) -> Field:
+    return np.pad(cv2.resize(logo, (80, 80)) * 255, 32).astype(np.uint8)
 
 
 def _placed(sheet: Field, spin: float, shape: Shape, layout: Layout) -> Field:

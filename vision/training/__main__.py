@@ -85,6 +85,8 @@ def export(course: Course, trained: Any, out: Path) -> None:
 @click.option("--props", type=_FOLDER, help="Square PNG cut-outs of things that aren't dice.")
 @click.option("--start", type=click.Path(exists=True, path_type=Path), help="Weights to go on from.")
 @click.option("--halfway", is_flag=True, help="Save the mean of the first weights and the last.")
+@click.option("--only", default="", metavar="PART", help="Train only this, such as faces.emblem.")
+@click.option("--emblems", default=Materials.emblems, show_default=True, help="Their share of the d6.")
 @click.option("--seed", default=1, show_default=True)
 @click.option("--scenes", default=50_000, show_default=True, help="How many to render in all.")
 @click.option("--steps", default=8_000, show_default=True)
@@ -99,6 +101,8 @@ def train(
     props: Path | None,
     start: Path | None,
     halfway: bool,
+    only: str,
+    emblems: float,
     seed: int,
     scenes: int,
     steps: int,
@@ -122,6 +126,7 @@ def train(
         if props
         else (),
         fonts=Fonts(sorted(fonts.rglob("*.[ot]tf")) if fonts else (), symbols),
+        emblems=emblems,
     )
     course = COURSES[name]
     learners = course.nets()
@@ -129,7 +134,8 @@ def train(
         learners.load_state_dict(torch.load(start, map_location="cpu", weights_only=True))
     learners.to(device, memory_format=torch.channels_last)
     first = copy.deepcopy(learners.state_dict())
-    optimiser = Optimiser(learners)
+    learners.requires_grad_(False).eval()
+    optimiser = Optimiser(learners.get_submodule(only).requires_grad_().train())
     # The running mean of the weights is what is saved, so every checkpoint is fit to use.
     mean = AveragedModel(learners, multi_avg_fn=get_ema_multi_avg_fn(0.99), use_buffers=True)
     out.mkdir(parents=True, exist_ok=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from vision.render.markings import Fonts
+from vision.render.markings import Fonts, any_numerals
 from vision.render.noise import Field
 from vision.render.printing import any_printing
 from vision.render.scene import Placed, View
@@ -23,6 +23,7 @@ class Lying:
     die: Placed
     kind: int
     under: Placed | None = None
+    shows_an_emblem: bool = False
 
 
 def any_view(rng: Generator) -> View:
@@ -35,7 +36,9 @@ def any_view(rng: Generator) -> View:
     return View((SIDE / 2, SIDE / 2), rng.uniform(700, 3000), (slope * np.cos(angle), slope * np.sin(angle)))
 
 
-def any_dice(rng: Generator, styles: Sequence[Style], fonts: Fonts, size: float, view: View) -> list[Lying]:
+def any_dice(
+    rng: Generator, styles: Sequence[Style], fonts: Fonts, size: float, view: View, emblems: float
+) -> list[Lying]:
     """The dice of a scene. The last style is the main set's."""
     mixed, slope = rng.choice([0, 0.3, 1, 1]), np.hypot(*view.lean)
     # Stacks of tiny dice, or seen from the side, look too like one die to teach anything.
@@ -50,9 +53,13 @@ def any_dice(rng: Generator, styles: Sequence[Style], fonts: Fonts, size: float,
             style = any_finish(rng, style, any_printing(rng, int(rng.choice([8, 10, 12, 20])), fonts))
             rotation = resting(face, turn, style.shape)
             dice.append(Lying(replace(die, style=style, rotation=rotation), NOT_A_DIE))
-        elif odd < 0.07:
-            dice.append(Lying(replace(die, style=with_emblem(rng, style, face, fonts)), NO_PLAIN_FACE))
-        elif odd < 0.15 and slope < 0.55:
+        elif odd > 1 - emblems:
+            style = with_emblem(rng, style, face, fonts)
+            dice.append(Lying(replace(die, style=style), NO_PLAIN_FACE, shows_an_emblem=True))
+        elif odd > 1 - 2 * emblems:  # as many numerals, which emblems are mistaken for
+            style = replace(style, marks=any_numerals(rng, fonts), painted=1)
+            dice.append(Lying(replace(die, style=style), face))
+        elif odd < 0.125 and slope < 0.55:
             dice.append(_cocked(rng, die, face, view))
         else:
             dice.append(Lying(die, face))

@@ -55,10 +55,8 @@ class Course:
             return torch.from_numpy(array).to(device)
 
         figures = {}
-        for count, side in (
-            (self.whole_scenes, SIDE),
-            (self.shrunk_scenes, int(rng.choice(self.shrunk_sides))),
-        ):
+        batches = (self.whole_scenes, SIDE), (self.shrunk_scenes, int(rng.choice(self.shrunk_sides)))
+        for count, side in batches if _learns(nets[self.finder]) else ():
             places, scenes, tables = store.scenes(count)
             small, tables = shrunk(scenes, tables, side)
             loss, false_finds = finder_loss(nets[self.finder], recoloured(sent(small)), sent(tables))
@@ -77,6 +75,10 @@ class Course:
                 sums += loss.item(), errors.mean().item()
             figures[name], figures[f"{name} error"] = sums / reader.shares
         return figures
+
+
+def _learns(net: nn.Module) -> bool:
+    return any(weights.requires_grad for weights in net.parameters())
 
 
 def _sized(least: float, most: float) -> Usable:

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from vision.reading import faces
 from vision.reading.faces import (
     BODY,
     BODY_SIDE,
@@ -25,6 +26,7 @@ from vision.render.noise import Field
 from vision.training.optimiser import in_16_bits
 from vision.training.rows import (
     COLUMNS,
+    EMBLEM,
     FALSE_FINDS,
     KIND,
     LARGEST,
@@ -148,6 +150,10 @@ def face_loss(net: nn.Module, crops: Tensor, rows: Tensor, geometry: Tensor) -> 
     )
     # Told only whether there is a die below, and not where, the net takes any busy floor for one.
     lower = functional.binary_cross_entropy_with_logits(answers[:, LOWER], lowers, reduction="none").mean(1)
-    loss = naming + stack * (1 + rows[:, STACKED]) + lower * 7 + is_die * placing[:, :3].sum(1) * 0.5
+    has_a_face = is_die & (kind != NO_PLAIN_FACE)
+    emblem = (has_a_face + rows[:, EMBLEM]) * functional.binary_cross_entropy_with_logits(
+        answers[:, faces.EMBLEM], rows[:, EMBLEM], reduction="none"
+    )
+    loss = naming + emblem + stack * (1 + rows[:, STACKED]) + lower * 7 + is_die * placing[:, :3].sum(1) * 0.5
     loss += is_die * rows[:, RENDERED] * (placing[:, 3:].sum(1) + body * 3)
-    return loss.mean(), 1 - (-naming - stack).detach().exp()
+    return loss.mean(), 1 - (-naming - stack - emblem).detach().exp()

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from vision.reading import mark_reader, spotter
-from vision.reading.faces import BODY, BODY_SIDE, CROP_SIDE, LOWER_SIDE
+from vision.reading.faces import BODY_SIDE, CROP_SIDE, EMBLEM, LOWER_SIDE
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, kernel: int = 3) -> nn.Module:
@@ -65,21 +65,23 @@ class FinderNet(nn.Module):
 
 
 class FaceNet(nn.Module):
-    """For a crop: class logits, offset, log size, lean, whether it lies on a die, and maps of its parts."""
+    """For a crop: class logits, offset, log size, lean, whether it is stacked or an emblem, and its parts."""
 
     def __init__(self) -> None:
         super().__init__()
         self.fine, self.coarse = _trunk()
         self.body = nn.ConvTranspose2d(48, 1, 2, 2)
         self.lower = nn.ConvTranspose2d(80, 1, 2, 2)
-        self.head = _head(128, CROP_SIDE // 16, 128, BODY.start)
+        self.head = _head(128, CROP_SIDE // 16, 128, EMBLEM)
+        # Apart, so that it can learn new emblems alone, and leave every face read as before.
+        self.emblem = nn.Sequential(_conv(80, 32), _conv(32, 28, 2), _head(28, CROP_SIDE // 16, 28, 1))
 
     def forward(self, x: Tensor) -> Any:
         fine = self.fine(x)
         middle = self.coarse[:3](fine)
-        answers = self.head(self.coarse[3:](middle)).reshape(-1, BODY.start)
+        answers = self.head(self.coarse[3:](middle)).reshape(-1, EMBLEM)
         body, lower = self.body(fine).reshape(-1, BODY_SIDE**2), self.lower(middle).reshape(-1, LOWER_SIDE**2)
-        return torch.cat([answers, body, lower], 1)
+        return torch.cat([answers, self.emblem(middle).reshape(-1, 1), body, lower], 1)
 
 
 class SpotterNet(nn.Module):

@@ -10,7 +10,8 @@ X, Y, SIZE, KIND, LEAN_X, LEAN_Y, RENDERED, STACKED = range(8)
 # For every kind of die: 1 more than its place in EVERY_KIND, its mark's place in MARKS, and its top face's
 # `Pose`, whose side is 0 if that isn't known. X and Y are the middle of a die that isn't a cube.
 SIDES, MARK, POSE = 8, 9, slice(10, 16)
-COLUMNS = 16
+EMBLEM = 16  # whether a d6 shows one
+COLUMNS = 17
 
 # KIND is a face from 1 to 6, or one of these. Unused rows have a SIZE of 0.
 NOT_A_DIE = 0

@@ -22,6 +22,7 @@ from vision.training.photos import LabelledPhoto, cut, pick
 from vision.training.restaging import restaged
 from vision.training.rows import (
     COLUMNS,
+    EMBLEM,
     KIND,
     LARGEST,
     NO_PLAIN_FACE,
@@ -46,6 +47,7 @@ class Materials:
     backdrops: Sequence[LabelledPhoto] = ()
     props: Sequence[Picture] = ()
     fonts: Fonts = field(default_factory=Fonts)
+    emblems: float = 0.025  # the share of d6 that show one
 
 
 class SceneMaker:
@@ -90,15 +92,15 @@ class SceneMaker:
             picture = self._camouflage(size, light)
         else:
             picture = self._backdrop(size)
-        dice = any_dice(rng, self._styles, fonts, size, view)
+        dice = any_dice(rng, self._styles, fonts, size, view, self._materials.emblems)
         self._styles = [*self._styles[-11:], any_style(rng, fonts)]
         showing = self._draw(picture, dice, view, light, size)
         picture = lens.photographed(rng, picture, min(size, LARGEST))
         rows = [row for lying in dice if (row := showing.row(lying, view)) is not None]
         for row in rows:
             # A few illegible dice teach doubt. Many would waste the training, and teach it to see ghosts;
-            # an illegible stack would teach it that any muddle is a stack.
-            least = _LEGIBLE * 1.6 if row[STACKED] else _LEGIBLE * (rng.random() < 0.8)
+            # an illegible stack or emblem would teach it that any muddle is one.
+            least = _LEGIBLE * 1.6 if row[STACKED] or row[EMBLEM] else _LEGIBLE * (rng.random() < 0.8)
             if row[KIND] > NOT_A_DIE and showing.legibility(picture, row) < least:
                 row[KIND] = UNJUDGED
         return picture, np.reshape(rows, (-1, COLUMNS)), showing.parts(dice)

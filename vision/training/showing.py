@@ -11,6 +11,7 @@ from vision.render.solid import Sprite
 from vision.training.arrangement import Lying, top_of
 from vision.training.rows import (
     COLUMNS,
+    EMBLEM,
     KIND,
     LEAN_X,
     LEAN_Y,
@@ -58,6 +59,7 @@ class Showing:
         row = np.zeros(COLUMNS, np.float32)
         row[[X, Y]] = centre_of(die, view) + top[:2] * die.size / 2
         row[[SIZE, KIND, LEAN_X, LEAN_Y, RENDERED]] = die.size, lying.kind, top[0], top[1], 1
+        row[EMBLEM] = lying.shows_an_emblem
         if lying.under:
             row[STACKED] = 1
             down, across = np.nonzero(self._solids == self._index(lying.under))
