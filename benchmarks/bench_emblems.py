@@ -1,7 +1,6 @@
 """What becomes of a rendered die that shows an icon of TYPEFACE, which no net may have learnt from."""
 
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -15,10 +14,10 @@ from vision.kinds import kinds_named
 from vision.reading.nets import MODELS
 from vision.reading.reading import Picture, Reading, Sides
 from vision.reading.shared_reader import SharedReader
-from vision.render.markings import TILE, Fonts, engraved, glyph, text_ink
+from vision.render.markings import Fonts, engraved, glyph, text_ink
 from vision.render.noise import Field
 from vision.render.printing import plain_printing
-from vision.render.style import any_style, plain_style, printed_with
+from vision.render.style import any_style, plain_style, printed_with, with_tile
 
 PRIVATE_USE = range(0xE000, 0xF900)
 OUTCOMES = "asked about", "left out", "read as a face, sure"
@@ -33,8 +32,7 @@ def icons_of(typeface: Path) -> list[str]:
 def thrown_with(rng: Generator, logo: Field, sides: Sides) -> Picture:
     """A d6 of any finish or a plain die of another kind, beside one that shows a number."""
     if sides == 6:
-        style, size = any_style(rng, Fonts()), rng.uniform(32, 64)
-        style = replace(style, marks=np.vstack([style.marks[: 5 * TILE], engraved(logo)]), painted=1)
+        style, size = with_tile(any_style(rng, Fonts()), 6, engraved(logo)), rng.uniform(32, 64)
     else:
         body, ink = (BLACK, WHITE) if rng.random() < 0.5 else (WHITE, BLACK)
         style = printed_with(plain_style(body, ink, sides=sides), plain_printing(sides, logo))

@@ -237,8 +237,12 @@ def _mixed_style(rng: Generator, fonts: Fonts) -> Style:
 
 
 def with_emblem(rng: Generator, style: Style, face: int, fonts: Fonts) -> Style:
+    return with_tile(style, face, markings.emblem(rng, fonts))
+
+
+def with_tile(style: Style, face: int, tile: Field) -> Style:
     marks = style.marks.copy()
-    marks[(face - 1) * markings.TILE : face * markings.TILE] = markings.emblem(rng, fonts)
+    marks[(face - 1) * markings.TILE : face * markings.TILE] = tile
     return replace(style, marks=marks, painted=1)
 
 

@@ -65,10 +65,12 @@ class NanoChrome(Party[Character]):
             raise Conflict("There is no fight.")
         return self.fight
 
+    def find_fight(self, number: int) -> Fight | None:
+        return next((fight for fight in self.fights if fight.number == number), None)
+
     def numbered(self, number: int) -> Fight:
-        for fight in self.fights:
-            if fight.number == number:
-                return fight
+        if fight := self.find_fight(number):
+            return fight
         raise Refused(f"There is no fight {number}.")
 
     def with_fight(self, fight: Fight) -> Self:
@@ -128,8 +130,7 @@ class NanoChrome(Party[Character]):
 
     def hides(self, call: Call) -> bool:
         """So is the fighting in a secret fight, and whatever its extras take part in."""
-        number = getattr(call, "fight", None)
-        fight = next((it for it in self.fights if it.number == number), None) if number else self.fight
+        fight = self.find_fight(number) if (number := getattr(call, "fight", None)) else self.fight
         if fight is None or not fight.secret:
             return super().hides(call)
         fighters = [sheet for who in call.named if (sheet := self.find(who)) and fight.fighter(sheet.id)]
