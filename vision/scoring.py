@@ -38,10 +38,11 @@ def judge(labelled: LabelledPicture, reading: Reading, *, colours: bool) -> tupl
     counts.update(ghosts=len(ghosts))
     misses += [Miss(die, f"ghost {_value(die)}") for die in ghosts]
     for n, die in enumerate(labelled.dice):
-        if not _readable(die):
+        if die.face is None or (die.mark == "logo" and not reading.sure):  # a logo is rightly asked about
             continue
         value, read = _value(die), _value(reading.dice[read_as[n]]) if n in read_as else None
-        counts.update(_tally(die, right=read == value))
+        if _readable(die):
+            counts.update(_tally(die, right=read == value))
         if read != value:
             misses.append(Miss(die, f"{value} read as {read}" if read else f"{value} missed"))
     all_readable = all(map(_readable, labelled.dice))

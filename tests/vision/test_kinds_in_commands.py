@@ -96,3 +96,13 @@ def test_learn_says_why_it_learnt_nothing(folder, how, cause):
     label(folder, **how)
     result = run("learn", folder, "--data", folder / "data")
     assert (result.exit_code, cause in result.stderr, (folder / "data").exists()) == (1, True, False)
+
+
+def test_score_counts_a_logo_only_if_it_passes_for_another_face(folder):
+    def misses(file):
+        label(folder, file)
+        return run("score", "--dice", "d6", "--sheet", folder / "misses.png", folder).stdout
+
+    cv2.imwrite(str(folder / "passes.png"), seen(0, face=4)[0])
+    assert "No misses." in misses("a.png")
+    assert "silently wrong       1 of 1" in misses("passes.png")
