@@ -10,7 +10,8 @@ from numpy.random import Generator
 
 from tests.vision.logos import leftmost, lesson, thrown, with_logos
 from tests.vision.scenes import BLACK, STYLES, WHITE
-from vision.learning.lessons import Lesson, Lessons, teachable
+from vision.learning.lesson import Lesson
+from vision.learning.lessons import Lessons, teachable
 from vision.reading.marks import LOGO
 from vision.reading.reading import Picture, Reading, Sides
 from vision.reading.shared_reader import SharedReader
@@ -74,7 +75,11 @@ def trial(rng: Generator, dice: DiceSet, counts: Counter[str], ms: Counter[str])
         began = time.process_time()
         after, is_logo = lessons.applied(picture, before, [dice.sides]), face == dice.logo
         ms.update(recalling=time.process_time() - began, recalls=1)
-        changed = [n for n, die in enumerate(after.dice) if die.learnt or die.face != before.dice[n].face]
+        changed = [
+            n
+            for n, die in enumerate(after.dice)
+            if die.learnt or die.either or die.face != before.dice[n].face
+        ]
         counts.update(others=len(after.dice) - (is_logo and at is not None))
         counts.update(changed=sum(n != at or not is_logo for n in changed))
         if is_logo:

@@ -17,14 +17,10 @@ from table.storage.database import JOURNAL, open_database
 from table.storage.folder import hand_back, sole_use
 from table.storage.lessons import MOST_LESSONS, Taught
 from vision.labels import LabelledPicture, LabelsError, labels_under
-from vision.learning.lessons import portrait
+from vision.learning.lesson import Lesson, portrait
 from vision.pictures import PictureError, load_reduced
-from vision.reading.reading import Sides
 from vision.reading.shared_reader import SharedReader
 from vision.scoring import pair_up
-
-Logo = tuple[bytes, Sides, tuple[Sides, int]]
-"""A face's portrait, the kind that it was read as, and the kind and face that it stands for."""
 
 
 @click.command()
@@ -46,7 +42,7 @@ def learn(folder: Path, data: Path | None, settings: Settings) -> None:
         raise click.ClickException(str(error)) from error
     except sqlite3.Error as error:
         raise click.ClickException(f"Nothing was learnt, as {data} can't be written to: {error}.") from error
-    for (sides, face), count in Counter(value for *_, value in logos).items():
+    for (sides, face), count in Counter(logo.value for logo in logos).items():
         click.echo(f"Learnt the {face} of a d{sides} from {words.counted(count, 'logo')}.")
 
 
@@ -70,7 +66,7 @@ def _with_logos(folder: Path) -> list[tuple[Path, LabelledPicture]]:
     return [(path, labelled) for path, labelled in pictures if path in dict(logos)]
 
 
-def _logos(reader: SharedReader, path: Path, labelled: LabelledPicture) -> Iterator[Logo]:
+def _logos(reader: SharedReader, path: Path, labelled: LabelledPicture) -> Iterator[Lesson]:
     """As the reader frames them, since that is how they will be seen again."""
     try:
         picture, reduction = load_reduced(path)
@@ -84,14 +80,14 @@ def _logos(reader: SharedReader, path: Path, labelled: LabelledPicture) -> Itera
             found = pair_up(labelled.dice, reading.enlarged(reduction).dice).get(index)
             if found is not None:
                 die = reading.dice[found]
-                yield portrait(picture, die), die.sides, (label.sides, label.face)
+                yield Lesson(portrait(picture, die), (die.sides, die.face), (label.sides, label.face))
                 break
         else:
             name = click.format_filename(path)
             click.echo(f"{name}: no die was found at {label.x:g}, {label.y:g}.", err=True)
 
 
-def _teach(taught: Taught, logos: list[Logo]) -> None:
-    for png, read_as, value in logos:
+def _teach(taught: Taught, logos: list[Lesson]) -> None:
+    for logo in logos:
         # Filed under its own pixels, so that teaching it again replaces it.
-        taught.add(None, hashlib.sha256(png).hexdigest(), 0, png, read_as, value)
+        taught.add(None, hashlib.sha256(logo.png).hexdigest(), 0, logo)

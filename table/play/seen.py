@@ -38,8 +38,10 @@ def _about(doubt: Doubt, reading: Reading) -> DoubtAbout:
 
 
 def _either(doubt: Doubt, reading: Reading) -> tuple[int, int] | None:
-    if doubt.reason != "six_or_nine" or doubt.die is None:
+    if doubt.reason not in ("six_or_nine", "misread_before") or doubt.die is None:
         return None
     die = reading.dice[doubt.die]
+    if doubt.reason == "misread_before":
+        return die.either
     pair = (60, 90) if die.sides == 100 else (6, 9)
     return pair if die.face in pair and pair[1] in faces_of(die.sides) else None

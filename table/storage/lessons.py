@@ -7,13 +7,14 @@ from pathlib import Path
 
 from table.errors import CannotOpen
 from table.storage.database import JOURNAL, beside_the_tray
-from vision.learning.lessons import Lesson, Lessons
-from vision.reading.reading import Sides
+from vision.learning.lesson import Lesson, Value
+from vision.learning.lessons import Lessons
 
-MOST_LESSONS = 100
+MOST_LESSONS = 100  # of logos, and as many of dice that passed for ordinary ones
 
+_FIELDS = "png, passed, read_sides, read_face, sides, face"
 _STANDING = """
-    SELECT id FROM lessons
+    SELECT id, passed FROM lessons
     WHERE id IN (SELECT max(id) FROM lessons WHERE NOT undone GROUP BY photo, spot) AND png NOT NULL
     ORDER BY id DESC
 """
@@ -28,41 +29,45 @@ class Taught:
 
     def lessons(self) -> Lessons:
         """The same object for as long as nothing changes, since it keeps what it has worked out."""
-        ids, known = self._standing(), {lesson.id: lesson for lesson in self._lessons.all}
+        ids = [number for number, _ in self._db.execute(_STANDING)]
+        known = {lesson.id: lesson for lesson in self._lessons.all}
         if ids != list(known):
             self._lessons = Lessons(known.get(each) or self._lesson(each) for each in ids)
         return self._lessons
 
-    def said_of(self, photo: str) -> dict[int, tuple[Sides, int] | None]:
+    def said_of(self, photo: str) -> dict[int, Value | None]:
         """By spot, what was last said of a photo's dice, forgotten or not."""
         query = "SELECT spot, sides, face FROM lessons WHERE photo = ? AND NOT undone ORDER BY id"
         rows = self._db.execute(query, (photo,))
         return {spot: None if face is None else (sides, face) for spot, sides, face in rows}
 
-    def add(
-        self, step: int | None, photo: str, spot: int, png: bytes, read_as: Sides, value: tuple[Sides, int]
-    ) -> None:
-        """A lesson with no step is from a labelled picture. The oldest make way."""
+    def add(self, step: int | None, photo: str, spot: int, lesson: Lesson) -> None:
+        """A lesson with no step is from a labelled picture. The oldest of its sort make way."""
         self._db.execute(
-            "INSERT INTO lessons (step, photo, spot, png, read_as, sides, face) VALUES (?, ?, ?, ?, ?, ?, ?)",
-            (step, photo, spot, png, read_as, *value),
+            f"INSERT INTO lessons (step, photo, spot, {_FIELDS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (step, photo, spot, lesson.png, lesson.passed, *lesson.read_as, *lesson.value),
         )
-        self.forget(self._standing()[MOST_LESSONS:])
+        of_its_sort = [number for number, passed in self._db.execute(_STANDING) if passed == lesson.passed]
+        self.forget(of_its_sort[MOST_LESSONS:])
 
     def retract(self, step: int, photo: str, spot: int) -> None:
         self._db.execute("INSERT INTO lessons (step, photo, spot) VALUES (?, ?, ?)", (step, photo, spot))
+
+    def overturn(self, step: int, lesson: Lesson) -> None:
+        """Retract it, in a step about another die."""
+        self.retract(
+            step, *self._db.execute("SELECT photo, spot FROM lessons WHERE id = ?", (lesson.id,)).fetchone()
+        )
 
     def forget(self, ids: Iterable[int]) -> None:
         """With all else that was said of the same dice, so that no undo brings any of it back."""
         of_its_die = "(photo, spot) = (SELECT photo, spot FROM lessons WHERE id = ?)"
         self._db.executemany(f"UPDATE lessons SET png = NULL WHERE {of_its_die}", [(each,) for each in ids])
 
-    def _standing(self) -> list[int]:
-        return [row["id"] for row in self._db.execute(_STANDING)]
-
     def _lesson(self, number: int) -> Lesson:
-        query = "SELECT id, png, read_as, sides, face, step IS NULL FROM lessons WHERE id = ?"
-        return Lesson(*self._db.execute(query, (number,)).fetchone())
+        query = f"SELECT step, {_FIELDS} FROM lessons WHERE id = ?"
+        step, png, passed, read_sides, read_face, sides, face = self._db.execute(query, (number,)).fetchone()
+        return Lesson(png, (read_sides, read_face), (sides, face), bool(passed), step is None, number)
 
 
 def lessons_in(data: Path) -> Lessons:

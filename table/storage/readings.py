@@ -5,6 +5,7 @@ import sqlite3
 from typing import Any
 
 from vision.learning.lessons import teachable
+from vision.learning.mistakes import passing
 from vision.reading.reading import Reading
 from vision.tracking.landing import Landing
 
@@ -17,10 +18,13 @@ class Readings:
         height, width = landing.picture.shape[:2]
         outside = Reading(landing.outside).to_json()["dice"]
         reading: dict[str, Any] = {"width": width, "height": height, **landing.to_json(), "outside": outside}
-        could_teach = teachable(landing.reading, landing.picture)
+        logos, passed = teachable(landing.reading, landing.picture), passing(landing.reading)
         for spot, die in enumerate(landing.reading.dice):
-            if die.learnt or spot in could_teach:
-                reading["dice"][spot] |= {"learnt": die.learnt, "lean": [round(it, 3) for it in die.lean]}
+            lean = [round(it, 3) for it in die.lean]
+            if spot in passed:
+                reading["dice"][spot] |= {"either": die.either, "lean": lean}
+            elif die.learnt or spot in logos:
+                reading["dice"][spot] |= {"learnt": die.learnt, "lean": lean}
         self._db.execute(
             "INSERT INTO readings (photo, step, secret, json) VALUES (?, ?, TRUE, ?)",
             (photo, step, json.dumps(reading)),
@@ -29,7 +33,8 @@ class Readings:
     def get(self, photo: str) -> dict[str, Any] | None:
         """The JSON of `dicetray replay`, with the picture's `width` and `height`.
 
-        A die of which an answer would be a lesson also has its `lean`, and says if it was `learnt` before.
+        A die of which the GM's word would be a lesson also has its `lean`. One that may show a logo says if
+        it was `learnt` before, and one that passed for an ordinary face has `either`, as a FoundDie does.
         """
         row = self._db.execute("SELECT json FROM readings WHERE photo = ?", (photo,)).fetchone()
         return json.loads(row["json"]) if row else None

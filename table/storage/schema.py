@@ -157,7 +157,7 @@ CREATE TABLE seats (
     may_pass INTEGER NOT NULL DEFAULT FALSE
 );
 
--- What was said of a die with a logo. `read_as` and `sides` are a number, or "F".
+-- What was said of a die with a logo, or of one that was misread. Sides are a number, or "F".
 CREATE TABLE lessons (
     id INTEGER PRIMARY KEY,
     step INTEGER,                   -- null for one from a labelled picture
@@ -165,7 +165,9 @@ CREATE TABLE lessons (
     photo TEXT NOT NULL,
     spot INTEGER NOT NULL,
     png BLOB,                       -- its top face; null once it is forgotten
-    read_as INTEGER,
+    read_sides INTEGER,
+    read_face INTEGER,
+    passed INTEGER,                 -- whether the reader took it for an ordinary face
     sides INTEGER,
     face INTEGER                    -- null if it turned out not to count
 );

@@ -6,6 +6,8 @@ from engine import State
 from table.rig.demo_dice import BAG, style_of, uncalled
 from tests.vision.logos import with_logos
 from vision.reading.colour import name
+from vision.render.markings import engraved, text_ink
+from vision.render.style import with_tile
 
 
 def test_the_reader_calls_each_colour_in_the_bag_by_its_name():
@@ -49,3 +51,24 @@ def test_the_tracker_counts_a_logo_unasked_after_two_answers(demo, monkeypatch):
         asked.append(bool(demo.game["question"]))
         demo.gm.post("/api/commands", json={"do": "answer", "faces": [5]})
     assert (asked, demo.gm.get("/api/rolls").json["rolls"][0]["total"]) == ([True, True, False], 5)
+
+
+def test_a_logo_that_passes_for_a_face_is_asked_about_after_two_corrections(demo, monkeypatch):
+    like_a_4 = engraved(text_ink("4", 0, 3, 0.6))
+    monkeypatch.setattr(
+        "table.rig.demo.style_of", cache(lambda piece: with_tile(style_of(piece), 6, like_a_4))
+    )
+
+    def throw(face):
+        demo.call("check", "sixes", pool=1, target=3)
+        return demo.throw(faces=[face])
+
+    for _ in range(2):
+        roll = throw(6)
+        assert (roll["status"], roll["throws"][0]["dice"][0]["face"]) == ("done", 4)
+        demo.gm.post("/api/commands", json={"do": "correct", "roll": roll["id"], "die": 0, "face": 6})
+    assert throw(4)["status"] == "done"
+    assert (throw(6)["status"], demo.game["question"]["prompt"]) == (
+        "waiting",
+        "Does the d6 show a 4 or a 6?",
+    )

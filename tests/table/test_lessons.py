@@ -6,7 +6,8 @@ import pytest
 
 from table.storage import lessons
 from tests.table.client import CHECK
-from tests.vision.test_learning import seen
+from tests.vision.test_learning import LOGO, seen
+from vision.reading.reading import Reading
 from vision.tracking.landing import Landing
 
 
@@ -15,6 +16,16 @@ def throw_logo(tray, seed, reason=None):
     picture, reading = seen(seed)
     if reason:
         reading = replace(reading, doubts=(replace(reading.doubts[0], reason=reason),))
+    return asks(tray, picture, reading)
+
+
+def throw_passing(tray, seed, face=LOGO):
+    """The same, with a reader that takes whatever it is for a plain 4."""
+    picture, reading = seen(seed, face)
+    return asks(tray, picture, Reading((replace(reading.dice[0], face=4, confidence=0.99),)))
+
+
+def asks(tray, picture, reading):
     tray.clock.seconds += 60
     tray.table.see(
         Landing(1, "thrown", tray.table.teaching.lessons().applied(picture, reading), (0,), picture)
@@ -26,6 +37,14 @@ def teach(tray, *faces):
     for seed, face in enumerate(faces):
         assert throw_logo(tray, seed)
         tray.do("answer", faces=[face])
+
+
+def correct_twice(tray, face=LOGO, **call):
+    for seed in range(2):
+        if call:
+            tray.call(system="dice", kind="roll", notation="1d6", **call)
+        assert not throw_passing(tray, seed, face)
+        tray.do("correct", roll=tray.rolls()[0]["id"], die=0, face=6)
 
 
 def learnt(tray):
@@ -86,6 +105,51 @@ def test_a_cocked_die_a_plain_one_and_a_players_answer_teach_nothing(tray):
     )
     assert learnt(tray) == []
     assert tray.http.get("/api/lessons", headers=seat).status_code == 403
+
+
+def test_a_logo_that_was_corrected_twice_is_asked_about_from_then_on(tray):
+    correct_twice(tray)
+    tray.restart()
+    assert (throw_passing(tray, 9, face=4), learnt(tray)) == (False, [(6, False, 2)])
+    for seed, guess in ((10, "4"), (11, "6"), (12, "6")):
+        assert throw_passing(tray, seed)
+        question = tray.state()["game"]["question"]
+        assert (question["prompt"], question["options"][0]["option"]) == (
+            "Does the d6 show a 4 or a 6?",
+            guess,
+        )
+        assert tray.do("answer", option="6")["total"] == 6
+    assert learnt(tray) == [(6, False, 3)]
+    assert throw_logo(tray, 13)  # such lessons settle no doubt
+
+
+def test_faces_that_were_changed_though_read_right_cost_one_question(tray):
+    correct_twice(tray, face=4)
+    assert throw_passing(tray, 10, face=4)
+    assert tray.do("answer", option="4")["total"] == 4
+    assert learnt(tray) == []
+    tray.send("undo")
+    assert learnt(tray) == [(6, False, 2)]
+    tray.send("redo")
+    assert not throw_passing(tray, 11, face=4)
+
+
+def test_a_correction_that_is_put_back_is_no_lesson(tray):
+    correct_twice(tray)
+    tray.do("correct", roll=2, die=0, face=4)
+    assert not throw_passing(tray, 10)
+
+
+def test_no_question_tells_that_secret_faces_were_changed(tray):
+    correct_twice(tray, face=4, secret=True)
+    assert not throw_passing(tray, 10, face=4)
+
+
+def test_corrections_push_out_no_logo(tray, monkeypatch):
+    monkeypatch.setattr(lessons, "MOST_LESSONS", 2)
+    teach(tray, 5, 5)
+    correct_twice(tray, face=4)
+    assert learnt(tray) == [(5, True, 2), (6, False, 2)]
 
 
 def test_only_the_gm_sees_and_forgets_what_a_secret_roll_taught(tray):

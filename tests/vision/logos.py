@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from vision.learning.lessons import Lesson, portrait
+from vision.learning.lesson import Lesson, portrait
 from vision.render.backdrop import felt
 from vision.render.lens import any_light
 from vision.render.markings import Fonts
@@ -37,4 +37,4 @@ def leftmost(reading):
 
 
 def lesson(number, picture, die, face, **more):
-    return Lesson(number, portrait(picture, die), die.sides, die.sides, face, **more)
+    return Lesson(portrait(picture, die), (die.sides, die.face), (die.sides, face), id=number, **more)

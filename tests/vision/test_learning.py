@@ -8,7 +8,7 @@ import pytest
 
 from tests.vision.logos import leftmost, lesson, thrown, with_logos
 from tests.vision.scenes import STYLES, draw
-from vision.learning.lessons import Lessons, teachable, with_lessons
+from vision.learning.lessons import Lessons, teachable
 from vision.learning.likeness import Likeness, top_face
 from vision.pictures import load_reduced
 from vision.reading.reading import Doubt, FoundDie, Reading
@@ -95,9 +95,19 @@ def test_only_a_doubt_about_the_face_of_that_kind_of_die_is_settled():
         6,
         as_fate,
     )
-    plain = Reading((replace(die, face=3),))
-    assert lessons.applied(picture, plain) == plain
-    assert with_lessons(lambda picture: plain, pytest.fail)(picture) is plain
+
+
+def test_a_taught_logo_that_passes_for_a_face_is_asked_about_and_never_overruled():
+    picture, reading = seen(30)
+    lessons = taught(5, 5)
+    taken_for = lessons.all[0].read_as[1]
+    plain = Reading((replace(reading.dice[0], face=taken_for, confidence=0.99),))
+    after = lessons.applied(picture, plain)
+    assert (after.dice[0].face, after.dice[0].either) == (taken_for, (taken_for, 5))
+    assert [doubt.reason for doubt in after.doubts] == ["misread_before"]
+    picture, pips = seen(31, face=3)
+    unlike_it = Reading((replace(pips.dice[0], face=taken_for),))
+    assert lessons.applied(picture, unlike_it) == unlike_it
 
 
 def test_an_ordinary_face_that_was_hard_to_see_is_no_lesson():

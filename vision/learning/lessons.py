@@ -1,57 +1,30 @@
 """What answers have shown of some faces, and which dice of a reading that settles."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import cv2
-import numpy as np
-
 from vision.kinds import faces_of
+from vision.learning.lesson import ORDINARY, SAME, SIMILAR, Lesson, Value, resemblances
 from vision.learning.likeness import Likeness, top_face
+from vision.learning.mistakes import Mistakes, is_proof
 from vision.reading.colour import grouped
 from vision.reading.leaning import cocked_among
 from vision.reading.reading import CUBES, ONLY_D6, SHAPES, FoundDie, Picture, Reading, Sides
 
-SAME, SIMILAR = 0.82, 0.5  # the resemblance to one lesson that a face needs, and to a second
 _AS_GOOD = 0.15  # a lesson that is so little behind the best one has a say too
-_OF_ITS_DETAIL = 0.25  # the most by which the same face differs, on a die that is no cube
 _ABOUT_ITS_FACE = {"no_plain_face", "unclear_face", "maybe_no_die"}
-_ORDINARY = 0.5  # the chance of a face from which it is an ordinary one, badly seen
 _LEAST_EDGE = 32  # in pixels. Any smaller, and the emblems of one set look alike
 _FLAT = 0.5  # the most that a die may lean, with no other to show how the camera does
-
-
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    """A top face, of a die that was `read_as` one kind, and what it stands for.
-
-    One that is `labelled` as a logo needs no second answer to bear it out.
-    """
-
-    id: int
-    png: bytes
-    read_as: Sides
-    sides: Sides
-    face: int
-    labelled: bool = False
-
-    @property
-    def value(self) -> tuple[Sides, int]:
-        return self.sides, self.face
-
-    @cached_property
-    def likeness(self) -> Likeness:
-        return Likeness(cv2.imdecode(np.frombuffer(self.png, np.uint8), cv2.IMREAD_COLOR))
 
 
 @dataclass(frozen=True)
 class Recall:
     """What a face is thought to stand for. Unless that is `sure`, it is only a better guess."""
 
-    value: tuple[Sides, int]
+    value: Value
     resemblance: float
     sure: bool
 
@@ -59,12 +32,17 @@ class Recall:
 class Lessons:
     def __init__(self, lessons: Iterable[Lesson] = ()) -> None:
         self.all = tuple(sorted(lessons, key=lambda lesson: -lesson.id))  # the latest first
+        self.mistakes = Mistakes(self.all)
+        self._logos = [lesson for lesson in self.all if not lesson.passed]
         self._alike: dict[Lesson, dict[Lesson, float]] = {}
 
     def applied(self, picture: Picture, reading: Reading, expected: Collection[Sides] = ONLY_D6) -> Reading:
-        """The reading with the faces that were taught. A die that was plainly read is never touched."""
+        """The reading with the faces that were taught. A die that was plainly read is at most doubted."""
+        return self.mistakes.questioned(picture, self._recalled(picture, reading, expected))
+
+    def _recalled(self, picture: Picture, reading: Reading, expected: Collection[Sides]) -> Reading:
         dice, settled = list(reading.dice), set()
-        for index in doubted_faces(reading, picture) if self.all else ():
+        for index in doubted_faces(reading, picture) if self._logos else ():
             die = dice[index]
             recall = self.recall(Likeness(top_face(picture, die)), die.sides)
             if recall is None or recall.value[0] not in expected:
@@ -79,11 +57,11 @@ class Lessons:
 
     def recall(self, face: Likeness, sides: Sides) -> Recall | None:
         """Two answers must agree since the last that didn't, and must outnumber all that didn't."""
-        scores = _resemblances(face, [it for it in self.all if _shape(it.read_as) == _shape(sides)])
+        scores = resemblances(face, [it for it in self._logos if _shape(it.read_as[0]) == _shape(sides)])
         if (best := max(scores.values(), default=0)) < SAME:
             return None
         near = [lesson for lesson, score in scores.items() if score >= best - _AS_GOOD]
-        if _shape((latest := near[0]).sides) != _shape(sides):
+        if _shape((latest := near[0]).value[0]) != _shape(sides):
             return None
         if not (latest.labelled or may_be_a_logo(*latest.value)):
             return None
@@ -102,37 +80,29 @@ class Lessons:
 
     @cached_property
     def faces(self) -> list[tuple[list[Lesson], bool]]:
-        """The lessons, gathered by face, and whether each face is now read without asking."""
+        """The lessons that tell, gathered by face, and whether each face is now read without asking."""
         faces, left = [], list(self.all)
         while left:
             first = left.pop(0)
-            scores = _resemblances(first.likeness, [each for each in left if each.value == first.value])
+            scores = resemblances(first.likeness, [each for each in left if each.value == first.value])
             same = [first, *(each for each, score in scores.items() if score >= SIMILAR)]
             left = [each for each in left if each not in same]
-            recall = self.recall(first.likeness, first.read_as) if first.labelled or same[1:] else None
-            faces.append((same, bool(recall and recall.sure and recall.value == first.value)))
+            recall = self.recall(first.likeness, first.read_as[0]) if first.labelled or same[1:] else None
+            if is_proof([each for each in same if each.read_as == first.read_as or not each.passed]):
+                faces.append((same, bool(recall and recall.sure and recall.value == first.value)))
         return faces
 
     def _like(self, lesson: Lesson) -> dict[Lesson, float]:
         """Its resemblance to every lesson that says otherwise."""
         if lesson not in self._alike:
-            others = [other for other in self.all if other.value != lesson.value]
-            self._alike[lesson] = _resemblances(lesson.likeness, others)
+            others = [other for other in self._logos if other.value != lesson.value]
+            self._alike[lesson] = resemblances(lesson.likeness, others)
         return self._alike[lesson]
 
 
 def _shape(sides: Sides) -> tuple[Sides, ...]:
     """Under a logo, nothing tells a Fate die from a d6, or a tens die from a d10."""
     return next(shape for shape in SHAPES if sides in shape)
-
-
-def _resemblances(face: Likeness, lessons: Sequence[Lesson]) -> dict[Lesson, float]:
-    scores = dict(zip(lessons, face.resemblances([lesson.likeness for lesson in lessons]), strict=True))
-    for lesson in (each for each in lessons if each.read_as not in CUBES):
-        # Small marks are much alike: a 16 may resemble an 18 by 0.95. Their detail must match.
-        detail = max(1e-3, min(face.detail, lesson.likeness.detail))
-        scores[lesson] = 1 - (1 - scores[lesson]) * max(1, (1 - SAME) / (_OF_ITS_DETAIL * detail))
-    return scores
 
 
 def doubted_faces(reading: Reading, picture: Picture) -> list[int]:
@@ -152,7 +122,7 @@ def doubted_faces(reading: Reading, picture: Picture) -> list[int]:
 
 def teachable(reading: Reading, picture: Picture) -> list[int]:
     """The dice of which an answer is a lesson. A blurred 4 is none, or a blurred 5 might be taken for it."""
-    return [index for index in doubted_faces(reading, picture) if reading.dice[index].confidence < _ORDINARY]
+    return [index for index in doubted_faces(reading, picture) if reading.dice[index].confidence < ORDINARY]
 
 
 def may_be_a_logo(sides: Sides, face: int) -> bool:
@@ -160,16 +130,11 @@ def may_be_a_logo(sides: Sides, face: int) -> bool:
     return sides in CUBES or face in (faces_of(sides)[0], faces_of(sides)[-1])
 
 
-def portrait(picture: Picture, die: FoundDie) -> bytes:
-    """A lesson's `png`."""
-    return cv2.imencode(".png", top_face(picture, die))[1].tobytes()
-
-
 def with_lessons(read: Callable[..., Reading], lessons: Callable[[], Lessons]) -> Callable[..., Reading]:
-    """A reader that knows what was taught. The lessons are fetched only when a die is in doubt."""
+    """A reader that knows what was taught."""
 
     def read_and_recall(picture: Picture, *how: Any, **more: Any) -> Reading:
         reading = read(picture, *how, **more)
-        return reading if reading.sure else lessons().applied(picture, reading, more.get("sides", ONLY_D6))
+        return lessons().applied(picture, reading, more.get("sides", ONLY_D6)) if reading.dice else reading
 
     return read_and_recall

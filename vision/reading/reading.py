@@ -55,6 +55,7 @@ Reason = Literal[
     "stalled",
     "swept",
     "late",
+    "misread_before",
 ]
 
 EXPLANATIONS: dict[Reason, str] = {
@@ -75,6 +76,7 @@ EXPLANATIONS: dict[Reason, str] = {
     "stalled": "the camera's pictures stopped for a moment",
     "swept": "the dice were taken away before all of them lay still",
     "late": "it was seen only after the others had counted",
+    "misread_before": "one that looked like it turned out to be another face",
 }
 
 
@@ -102,6 +104,7 @@ class FoundDie:
     lean: tuple[float, float] = (0, 0)
     sides: Sides = 6
     learnt: bool = False  # its face is one that the tray was taught
+    either: tuple[int, int] | None = None  # the face that it was read as, and what one like it really showed
 
     @property
     def edge(self) -> float:

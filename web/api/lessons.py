@@ -24,8 +24,8 @@ def lesson_routes(teaching: Teaching) -> Blueprint:
     def faces() -> ResponseReturnValue:
         shown = [
             {
-                "sides": lessons[0].sides,
-                "face": lessons[0].face,
+                "sides": lessons[0].value[0],
+                "face": lessons[0].value[1],
                 "learnt": learnt,
                 "lessons": [lesson.id for lesson in lessons],
                 "picture": url_for(".picture", number=lessons[0].id),

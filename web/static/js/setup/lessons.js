@@ -35,7 +35,8 @@ export function lessonsPanel() {
     h(".heading", h("h2", "Your dice")),
     h(
       "p.soft",
-      "If a die has a logo, the tray asks what that face is. After two answers that agree, it knows.",
+      "If a die has a logo, the tray asks what that face is. After two answers that agree, it knows. ",
+      "It goes on asking about one that passes for an ordinary face.",
     ),
     faces.length > 0 && h("ul.lessons", faces.map(lesson)),
     faces.length > 1 && row(button("Forget all", forgetAll)),
