@@ -11,7 +11,7 @@ from numpy.random import Generator
 from tests.vision.logos import leftmost, lesson, thrown, with_logos
 from tests.vision.scenes import BLACK, STYLES, WHITE
 from vision.learning.lesson import Lesson
-from vision.learning.lessons import Lessons, teachable
+from vision.learning.lessons import Lessons, doubted_faces
 from vision.reading.marks import LOGO
 from vision.reading.reading import Picture, Reading, Sides
 from vision.reading.shared_reader import SharedReader
@@ -65,7 +65,7 @@ def trial(rng: Generator, dice: DiceSet, counts: Counter[str], ms: Counter[str])
         picture, reading, at = throw(dice.logo)
         if at is not None and any(doubt.die == at for doubt in reading.doubts):
             answers += 1
-            if at in teachable(reading, picture):
+            if at in doubted_faces(reading, picture):
                 taught.append(lesson(answers, picture, reading.dice[at], dice.logo))
         if answers == 2:
             break

@@ -80,7 +80,8 @@ def _logos(reader: SharedReader, path: Path, labelled: LabelledPicture) -> Itera
             found = pair_up(labelled.dice, reading.enlarged(reduction).dice).get(index)
             if found is not None:
                 die = reading.dice[found]
-                yield Lesson(portrait(picture, die), (die.sides, die.face), (label.sides, label.face))
+                read_as, value = (die.sides, die.face), (label.sides, label.face)
+                yield Lesson(portrait(picture, die), read_as, die.confidence, value, labelled=True)
                 break
         else:
             name = click.format_filename(path)

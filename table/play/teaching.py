@@ -16,7 +16,7 @@ from table.storage.journal import Stamp
 from table.storage.photos import Photos
 from table.storage.store import Store
 from vision.learning.lesson import Lesson, Value, portrait
-from vision.learning.lessons import Lessons, may_be_a_logo
+from vision.learning.lessons import Lessons
 from vision.learning.mistakes import PLENTY
 from vision.reading.reading import FoundDie, Picture
 
@@ -43,7 +43,7 @@ class _Word:
             return None
         place, lean = (self.read["x"], self.read["y"], self.read["size"]), tuple(self.read["lean"])
         die = FoundDie(*place, self.read["face"], 0, (0, 0, 0), "", lean=lean, sides=self.read["sides"])
-        return Lesson(portrait(picture, die), self.read_as, self.value, passed)
+        return Lesson(portrait(picture, die), self.read_as, self.read["confidence"], self.value, passed)
 
 
 class Teaching:
@@ -82,17 +82,17 @@ class Teaching:
         for spot, read in enumerate(reading["dice"] if reading else ()):
             word = _Word(step, photo, spot, read, counted.get(spot), said, picture)
             if "learnt" in read:
-                self._of_a_logo(word)
+                self._of_a_doubted_face(word)
             elif "either" in read and not secret:  # or a later question would tell that a face was changed
                 self._of_an_ordinary_face(word)
 
-    def _of_a_logo(self, word: _Word) -> None:
+    def _of_a_doubted_face(self, word: _Word) -> None:
         as_recalled = word.read_as if word.read["learnt"] else None
         if word.value == word.said.get(word.spot, as_recalled):
             return
         if word.value is None:
             self._store.taught.retract(word.step, word.photo, word.spot)
-        elif (as_recalled or word.spot in word.said or may_be_a_logo(*word.value)) and (new := word.lesson()):
+        elif new := word.lesson():
             self._store.taught.add(word.step, word.photo, word.spot, new)
 
     def _of_an_ordinary_face(self, word: _Word) -> None:

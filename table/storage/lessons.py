@@ -10,11 +10,11 @@ from table.storage.database import JOURNAL, beside_the_tray
 from vision.learning.lesson import Lesson, Value
 from vision.learning.lessons import Lessons
 
-MOST_LESSONS = 100  # of logos, and as many of dice that passed for ordinary ones
+MOST_LESSONS = 100  # of each sort: logos, other doubted dice, and those that passed
 
-_FIELDS = "png, passed, read_sides, read_face, sides, face"
+_FIELDS = "png, confidence, passed, read_sides, read_face, sides, face"
 _STANDING = """
-    SELECT id, passed FROM lessons
+    SELECT id FROM lessons
     WHERE id IN (SELECT max(id) FROM lessons WHERE NOT undone GROUP BY photo, spot) AND png NOT NULL
     ORDER BY id DESC
 """
@@ -29,7 +29,7 @@ class Taught:
 
     def lessons(self) -> Lessons:
         """The same object for as long as nothing changes, since it keeps what it has worked out."""
-        ids = [number for number, _ in self._db.execute(_STANDING)]
+        ids = [row["id"] for row in self._db.execute(_STANDING)]
         known = {lesson.id: lesson for lesson in self._lessons.all}
         if ids != list(known):
             self._lessons = Lessons(known.get(each) or self._lesson(each) for each in ids)
@@ -44,10 +44,14 @@ class Taught:
     def add(self, step: int | None, photo: str, spot: int, lesson: Lesson) -> None:
         """A lesson with no step is from a labelled picture. The oldest of its sort make way."""
         self._db.execute(
-            f"INSERT INTO lessons (step, photo, spot, {_FIELDS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (step, photo, spot, lesson.png, lesson.passed, *lesson.read_as, *lesson.value),
+            f"INSERT INTO lessons (step, photo, spot, {_FIELDS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (step, photo, spot, lesson.png, lesson.confidence, lesson.passed, *lesson.read_as, *lesson.value),
         )
-        of_its_sort = [number for number, passed in self._db.execute(_STANDING) if passed == lesson.passed]
+        of_its_sort = [
+            it.id
+            for it in self.lessons().all
+            if (it.passed, it.is_a_logo) == (lesson.passed, lesson.is_a_logo)
+        ]
         self.forget(of_its_sort[MOST_LESSONS:])
 
     def retract(self, step: int, photo: str, spot: int) -> None:
@@ -66,8 +70,16 @@ class Taught:
 
     def _lesson(self, number: int) -> Lesson:
         query = f"SELECT step, {_FIELDS} FROM lessons WHERE id = ?"
-        step, png, passed, read_sides, read_face, sides, face = self._db.execute(query, (number,)).fetchone()
-        return Lesson(png, (read_sides, read_face), (sides, face), bool(passed), step is None, number)
+        step, png, confidence, passed, *values = self._db.execute(query, (number,)).fetchone()
+        return Lesson(
+            png,
+            (values[0], values[1]),
+            confidence,
+            (values[2], values[3]),
+            bool(passed),
+            step is None,
+            number,
+        )
 
 
 def lessons_in(data: Path) -> Lessons:

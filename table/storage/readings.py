@@ -4,7 +4,7 @@ import json
 import sqlite3
 from typing import Any
 
-from vision.learning.lessons import teachable
+from vision.learning.lessons import doubted_faces
 from vision.learning.mistakes import passing
 from vision.reading.reading import Reading
 from vision.tracking.landing import Landing
@@ -18,13 +18,13 @@ class Readings:
         height, width = landing.picture.shape[:2]
         outside = Reading(landing.outside).to_json()["dice"]
         reading: dict[str, Any] = {"width": width, "height": height, **landing.to_json(), "outside": outside}
-        logos, passed = teachable(landing.reading, landing.picture), passing(landing.reading)
+        doubted, passed = doubted_faces(landing.reading, landing.picture), passing(landing.reading)
         for spot, die in enumerate(landing.reading.dice):
             lean = [round(it, 3) for it in die.lean]
-            if spot in passed:
-                reading["dice"][spot] |= {"either": die.either, "lean": lean}
-            elif die.learnt or spot in logos:
+            if die.learnt or spot in doubted:
                 reading["dice"][spot] |= {"learnt": die.learnt, "lean": lean}
+            elif spot in passed:
+                reading["dice"][spot] |= {"either": die.either, "lean": lean}
         self._db.execute(
             "INSERT INTO readings (photo, step, secret, json) VALUES (?, ?, TRUE, ?)",
             (photo, step, json.dumps(reading)),
@@ -33,8 +33,8 @@ class Readings:
     def get(self, photo: str) -> dict[str, Any] | None:
         """The JSON of `dicetray replay`, with the picture's `width` and `height`.
 
-        A die of which the GM's word would be a lesson also has its `lean`. One that may show a logo says if
-        it was `learnt` before, and one that passed for an ordinary face has `either`, as a FoundDie does.
+        A die of which the GM's word would be a lesson also has its `lean`. One that the reader doubted says
+        if it was `learnt` before, and one that passed for an ordinary face has `either`, as a FoundDie does.
         """
         row = self._db.execute("SELECT json FROM readings WHERE photo = ?", (photo,)).fetchone()
         return json.loads(row["json"]) if row else None

@@ -157,7 +157,7 @@ CREATE TABLE seats (
     may_pass INTEGER NOT NULL DEFAULT FALSE
 );
 
--- What was said of a die with a logo, or of one that was misread. Sides are a number, or "F".
+-- What was said of a die that was doubted or misread. Sides are a number, or "F".
 CREATE TABLE lessons (
     id INTEGER PRIMARY KEY,
     step INTEGER,                   -- null for one from a labelled picture
@@ -167,6 +167,7 @@ CREATE TABLE lessons (
     png BLOB,                       -- its top face; null once it is forgotten
     read_sides INTEGER,
     read_face INTEGER,
+    confidence REAL,
     passed INTEGER,                 -- whether the reader took it for an ordinary face
     sides INTEGER,
     face INTEGER                    -- null if it turned out not to count

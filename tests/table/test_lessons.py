@@ -25,10 +25,10 @@ def throw_passing(tray, seed, face=LOGO):
     return asks(tray, picture, Reading((replace(reading.dice[0], face=4, confidence=0.99),)))
 
 
-def asks(tray, picture, reading):
+def asks(tray, picture, reading, sides=(6,)):
     tray.clock.seconds += 60
     tray.table.see(
-        Landing(1, "thrown", tray.table.teaching.lessons().applied(picture, reading), (0,), picture)
+        Landing(1, "thrown", tray.table.teaching.lessons().applied(picture, reading, sides), (0,), picture)
     )
     return tray.state()["game"]["question"] is not None
 
@@ -105,6 +105,16 @@ def test_a_cocked_die_a_plain_one_and_a_players_answer_teach_nothing(tray):
     )
     assert learnt(tray) == []
     assert tray.http.get("/api/lessons", headers=seat).status_code == 403
+
+
+def test_a_device_that_is_on_every_face_isnt_learnt_as_one_of_them(tray):
+    """Some dice have the same crest all round, and a small numeral beside it."""
+    tray.send("campaigns", {"name": "Crests", "game": "dice"})
+    picture, reading = seen(0)
+    d8 = replace(reading, dice=(replace(reading.dice[0], sides=8, size=120),))
+    for face in (1, 5, 1, 3):
+        assert asks(tray, picture, d8, [8])
+        tray.do("answer", faces=[face])
 
 
 def test_a_logo_that_was_corrected_twice_is_asked_about_from_then_on(tray):

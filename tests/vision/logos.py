@@ -37,4 +37,6 @@ def leftmost(reading):
 
 
 def lesson(number, picture, die, face, **more):
-    return Lesson(portrait(picture, die), (die.sides, die.face), (die.sides, face), id=number, **more)
+    return Lesson(
+        portrait(picture, die), (die.sides, die.face), die.confidence, (die.sides, face), id=number, **more
+    )

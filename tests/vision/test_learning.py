@@ -3,16 +3,21 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 
 from tests.vision.logos import leftmost, lesson, thrown, with_logos
 from tests.vision.scenes import STYLES, draw
-from vision.learning.lessons import Lessons, teachable
+from vision.learning.lesson import SAME
+from vision.learning.lessons import Lessons, doubted_faces
 from vision.learning.likeness import Likeness, top_face
+from vision.learning.recall import recall
 from vision.pictures import load_reduced
 from vision.reading.reading import Doubt, FoundDie, Reading
 from vision.reading.shared_reader import SharedReader
+from vision.render.markings import pip_tile
+from vision.render.noise import clouds
 from vision.render.scene import Placed
 from vision.render.shapes import resting
 from vision.render.style import plain_style
@@ -65,14 +70,15 @@ def test_what_isnt_the_taught_face_lying_flat_is_still_asked_about(how):
     [
         ((5,), None),
         ((5, 2), None),
-        ((2, 5, 5), 5),
+        ((2, 5, 5), None),
+        ((2, 5, 5, 5), 5),
         ((5, 5, 2), None),
         ((5, 5, 2, 2), None),
-        ((5, 5, 2, 2, 2), 2),
+        ((5, 5, 2, 2, 2, 2, 2), 2),
     ],
     ids=str,
 )
-def test_answers_must_agree_and_outnumber_those_that_dont(answers, face):
+def test_answers_must_agree_and_far_outnumber_those_that_dont(answers, face):
     assert unasked(taught(*answers), *seen(30)) == face
 
 
@@ -87,7 +93,7 @@ def test_only_a_doubt_about_the_face_of_that_kind_of_die_is_settled():
     (die,), lessons = reading.dice, taught(5, 5)
     for reason in ("cocked", "stacked", "cut_off", "six_or_nine", "other_kind", "too_small"):
         doubted = replace(reading, doubts=(*reading.doubts, Doubt(reason, die.x, die.y, 0)))
-        assert (lessons.applied(picture, doubted), teachable(doubted, picture)) == (doubted, [])
+        assert (lessons.applied(picture, doubted), doubted_faces(doubted, picture)) == (doubted, [])
     for other in (replace(die, sides=12), replace(die, lean=(0, 0.6)), replace(die, size=20)):
         assert unasked(lessons, picture, replace(reading, dice=(other,))) is None
     as_fate = replace(reading, dice=(replace(die, sides="F", face=0),))
@@ -110,10 +116,37 @@ def test_a_taught_logo_that_passes_for_a_face_is_asked_about_and_never_overruled
     assert lessons.applied(picture, unlike_it) == unlike_it
 
 
-def test_an_ordinary_face_that_was_hard_to_see_is_no_lesson():
-    picture, reading = seen(30)
-    blurred = replace(reading, dice=(replace(reading.dice[0], confidence=0.6),))
-    assert (teachable(reading, picture), teachable(blurred, picture)) == ([0], [])
+def test_a_face_that_was_merely_hard_to_see_only_bears_out_the_readers_own_guess():
+    picture, reading = seen(31, face=3)
+
+    def doubted(guess):
+        die = replace(reading.dice[0], face=guess, confidence=0.6)
+        return Reading((die,), doubts=(Doubt("unclear_face", die.x, die.y, 0),))
+
+    lessons = Lessons(lesson(number, picture, doubted(3).dice[0], 3) for number in range(2))
+    assert unasked(lessons, picture, doubted(3)) == 3
+    assert lessons.applied(picture, doubted(5)) == doubted(5)
+    assert [is_learnt for _, is_learnt in lessons.faces] == [True]
+    assert Lessons(lessons.all[:1]).faces == []
+
+
+def test_faces_that_share_a_swirl_arent_taken_for_each_other():
+    """As in a die cut through marbled plastic, whose pips stand out less than its pattern."""
+    swirl = clouds(np.random.default_rng(1), (96, 96), 14)[..., None]
+
+    def top(face, confidence):
+        pips = pip_tile(face, 0.15, 0.5)[..., :1]
+        body = 120 + 50 * cv2.resize(swirl, pips.shape[:2])[..., None]
+        picture = np.pad(
+            (body + 60 * pips).clip(0, 255).astype(np.uint8).repeat(3, 2), ((20, 20), (20, 20), (0, 0))
+        )
+        middle = len(picture) / 2
+        return picture, FoundDie(middle, middle, len(pips), face, confidence, (0, 0, 0), "grey")
+
+    lessons = [lesson(number, *top(4, 0.3), 4) for number in (2, 1)]
+    assert Likeness(top_face(*top(5, 0.3))).resemblance(lessons[0].likeness) > SAME
+    recalled = [recall(Likeness(top_face(*top(face, 0.3))), (6, face), 0.3, lessons) for face in (4, 5)]
+    assert (recalled[0].sure, recalled[1]) == (True, None)
 
 
 def test_a_d20s_small_marks_must_match_in_their_detail():
@@ -124,8 +157,9 @@ def test_a_d20s_small_marks_must_match_in_their_detail():
         return picture, FoundDie(60, 60, 65, 1, 0.2, (238, 236, 228), "white", sides=20)
 
     def recalled(taught, **more):
-        lessons = Lessons(lesson(turn, *lying(18, turn), taught, **more) for turn in (3, 5))
-        return [face for face in (18, 16, 13, 10) if lessons.recall(Likeness(top_face(*lying(face, 4))), 20)]
+        lessons = [lesson(turn, *lying(18, turn), taught, **more) for turn in (5, 3)]
+        faces = {face: Likeness(top_face(*lying(face, 4))) for face in (18, 16, 13, 10)}
+        return [face for face, top in faces.items() if recall(top, (20, 1), 0.2, lessons)]
 
     assert (recalled(20), recalled(18, labelled=True), recalled(18)) == ([18], [18], [])
 

@@ -12,7 +12,7 @@ import pytest
 from engine.core import model
 from tests.vision.scenes import FIXTURES, STYLES, die, draw, row
 from vision.labels import labels_under
-from vision.learning.lessons import teachable
+from vision.learning.lesson import ORDINARY
 from vision.pictures import load
 from vision.reading.doubts import raised_dice
 from vision.reading.faces import BODY_SIDE, CROP_SIDE, Look
@@ -199,9 +199,9 @@ def test_a_likely_4_with_both_signs_of_an_emblem_is_asked_about_and_can_be_taugh
 ):
     seen = sighting(100, 40, [0, 0, 0, 0, 1 - not_plain, 0, 0, not_plain], emblem)
     monkeypatch.setattr(reader, "_search", lambda pyramid: [seen])
-    reading = reader.read(picture := draw([]))
+    reading = reader.read(draw([]))
     assert [doubt.reason for doubt in reading.doubts] == ["no_plain_face"] * asked
-    assert teachable(reading, picture) == [0] * asked
+    assert (reading.dice[0].confidence < ORDINARY) == asked
 
 
 @pytest.mark.parametrize(

@@ -1,18 +1,19 @@
 """One lesson: a top face, what it stands for, and how much another face resembles it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
 
+from vision.kinds import faces_of
 from vision.learning.likeness import Likeness, top_face
 from vision.reading.reading import CUBES, FoundDie, Picture, Sides
 
 SAME, SIMILAR = 0.82, 0.5  # the resemblance to one lesson that a face needs, and to a second
 ORDINARY = 0.5  # the chance of a face from which the reader takes it for an ordinary one
-_OF_ITS_DETAIL = 0.25  # the most by which the same face differs, on a die that is no cube
+_OF_A_CUBES_DETAIL, _OF_ITS_DETAIL = 0.35, 0.25
 
 Value = tuple[Sides, int]
 """A kind of die, and a face."""
@@ -20,7 +21,7 @@ Value = tuple[Sides, int]
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
-    """A top face that was `read_as` one value, and the `value` that it stands for.
+    """A top face that was `read_as` one value, with some `confidence`, and the `value` that it stands for.
 
     One that `passed` for an ordinary face may be one, which the GM changed for reasons of their own.
     One that is `labelled` as a logo needs no second answer to bear it out.
@@ -28,10 +29,20 @@ class Lesson:
 
     png: bytes
     read_as: Value
+    confidence: float
     value: Value
     passed: bool = False
     labelled: bool = False
     id: int = 0  # given when it is stored
+
+    @property
+    def is_a_logo(self) -> bool:
+        """Only such a lesson gives a die another face than the reader's guess."""
+        return self.labelled or (self.confidence < ORDINARY and may_be_a_logo(*self.value))
+
+    def as_a_face(self) -> Likeness:
+        """To compare with other lessons. That works out more than is worth keeping."""
+        return Likeness(self.likeness.crop)
 
     @cached_property
     def likeness(self) -> Likeness:
@@ -43,10 +54,19 @@ def portrait(picture: Picture, die: FoundDie) -> bytes:
     return cv2.imencode(".png", top_face(picture, die))[1].tobytes()
 
 
-def resemblances(face: Likeness, lessons: Sequence[Lesson]) -> dict[Lesson, float]:
-    scores = dict(zip(lessons, face.resemblances([lesson.likeness for lesson in lessons]), strict=True))
-    for lesson in (each for each in lessons if each.read_as[0] not in CUBES):
-        # Small marks are much alike: a 16 may resemble an 18 by 0.95. Their detail must match.
-        detail = max(1e-3, min(face.detail, lesson.likeness.detail))
-        scores[lesson] = 1 - (1 - scores[lesson]) * max(1, (1 - SAME) / (_OF_ITS_DETAIL * detail))
-    return scores
+def may_be_a_logo(sides: Sides, face: int) -> bool:
+    """Of a die that is no cube, only the highest or lowest. Its numerals pass for each other too easily."""
+    return sides in CUBES or face in (faces_of(sides)[0], faces_of(sides)[-1])
+
+
+def resemblances(face: Likeness, lessons: Iterable[Lesson]) -> dict[Lesson, float]:
+    scores = {lesson: face.resemblance(lesson.likeness) for lesson in lessons}
+    # Small marks are much alike: a 16 may resemble an 18 by 0.95.
+    return {it: s if it.read_as[0] in CUBES else in_detail(s, face, it) for it, s in scores.items()}
+
+
+def in_detail(resemblance: float, face: Likeness, lesson: Lesson) -> float:
+    """Lowered, so that it is SAME where the two differ by a share of what a blur would change in them."""
+    share = _OF_A_CUBES_DETAIL if lesson.read_as[0] in CUBES else _OF_ITS_DETAIL
+    detail = max(1e-3, min(face.detail, lesson.likeness.detail))
+    return 1 - (1 - resemblance) * max(1, (1 - SAME) / (share * detail))

@@ -1,7 +1,6 @@
 """How alike two top faces are, whatever their turn and light. Nothing here is trained."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -73,23 +72,14 @@ class Likeness:
 
     crop: Picture
 
-    def resemblances(self, taught: Sequence["Likeness"]) -> list[float]:
+    def rough_fit(self, taught: "Likeness") -> float:
+        """A guess at the `resemblance`, in a twentieth of the time."""
+        return float(self._fits(taught).max())
+
+    def resemblance(self, taught: "Likeness") -> float:
         """1 for the same marks in the same colours, and about 0.4 or less for unrelated ones."""
-        spectra = _spectra(self._marks, len(_AIMS)) if taught else np.empty(0)
-        return [self._resemblance(spectra, each) for each in taught]
-
-    @cached_property
-    def detail(self) -> float:
-        """How much of its resemblance to itself is lost in a blur."""
-        return 1 - float((_aspects(cv2.GaussianBlur(self._marks, (0, 0), 2.5)) * self._aspects).sum(1).min())
-
-    def _resemblance(self, spectra: Field, taught: "Likeness") -> float:
-        sign = 1 if self._axis @ taught._axis > 0 else -1
-        unlike = abs(self._tints[::sign] - taught._tints).max()
-        if unlike > _OTHER_COLOUR or min(self._contrast, taught._contrast) < _FAINTEST:
-            return 0
-        fits = sign * np.fft.irfft(np.einsum("arf,rf->af", spectra, taught._straight))
-        marks, best, worth_trying = sign * self._marks, 0.0, max(_HOPELESS, 0.8 * fits.max())
+        fits = self._fits(taught)
+        marks, best, worth_trying = self._sign(taught) * self._marks, 0.0, max(_HOPELESS, 0.8 * fits.max())
         for _ in range(2):  # marks that are nearly symmetrical fit at more than one turn
             aim, turn = divmod(int(fits.argmax()), _TURNS)
             if fits[aim, turn] < worth_trying:
@@ -101,6 +91,26 @@ class Likeness:
         return best
 
     @cached_property
+    def detail(self) -> float:
+        """How much of its resemblance to itself is lost in a blur."""
+        return 1 - float((_aspects(cv2.GaussianBlur(self._marks, (0, 0), 2.5)) * self._aspects).sum(1).min())
+
+    def _sign(self, taught: "Likeness") -> int:
+        return 1 if self._axis @ taught._axis > 0 else -1
+
+    def _fits(self, taught: "Likeness") -> Field:
+        """For each aim and turn."""
+        sign = self._sign(taught)
+        unlike = abs(self._tints[::sign] - taught._tints).max()
+        if unlike > _OTHER_COLOUR or min(self._contrast, taught._contrast) < _FAINTEST:
+            return np.zeros((1, _TURNS))
+        return np.asarray(sign * np.fft.irfft(np.einsum("arf,rf->af", self._aimed, taught._straight)))
+
+    @cached_property
+    def _aimed(self) -> Field:
+        return _spectra(self._marks, len(_AIMS))
+
+    @property
     def _soft(self) -> Field:
         return cv2.GaussianBlur(self.crop.astype(np.float32), (0, 0), 0.9)
 
@@ -114,7 +124,7 @@ class Likeness:
     @cached_property
     def _axis(self) -> Field:
         """The direction in colour in which ink and body differ."""
-        detail = self._soft - cv2.GaussianBlur(self._soft, (0, 0), 4)
+        detail = (soft := self._soft) - cv2.GaussianBlur(soft, (0, 0), 4)
         axis: Field = np.linalg.eigh(np.cov(detail[abs(_PLACES) < 0.7 * RADIUS].T))[1][:, -1]
         return axis.astype(np.float32)
 

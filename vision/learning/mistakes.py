@@ -11,14 +11,15 @@ from vision.reading.reading import CUBES, Doubt, Picture, Reading
 PLENTY = 3  # lessons of one mistake. With so many, theirs is the better guess
 # The resemblance that is worth a question: to a cube that passed for that face, and to a logo that didn't.
 _ALIKE, _ALL_BUT_THE_SAME = 0.7, 0.85
-_MAY_PASS = {"maybe_no_die", "no_plain_face", "misread_before"}  # doubts that another look may not have
+_MAY_PASS = {"maybe_no_die", "misread_before"}  # the tracker may know that it is a die
 
 
 class Mistakes:
     def __init__(self, lessons: Iterable[Lesson]) -> None:
         self._taken_for = defaultdict[Value, list[Lesson]](list)
         for lesson in lessons:
-            if lesson.read_as != lesson.value and lesson.read_as[0] == lesson.value[0]:
+            differs = lesson.read_as != lesson.value and lesson.read_as[0] == lesson.value[0]
+            if differs and (lesson.passed or lesson.is_a_logo):
                 self._taken_for[lesson.read_as].append(lesson)
 
     def questioned(self, picture: Picture, reading: Reading) -> Reading:
@@ -50,11 +51,11 @@ def _enough(lesson: Lesson) -> float:
 
 def is_proof(lessons: Sequence[Lesson]) -> bool:
     """One correction is none: a GM may change a face that was read right."""
-    return len(lessons) > 1 or any(not lesson.passed for lesson in lessons)
+    return len(lessons) > 1 or any(lesson.is_a_logo for lesson in lessons)
 
 
 def passing(reading: Reading) -> list[int]:
-    """The dice that the reader takes for ordinary faces, or might at another look."""
+    """The dice that the reader takes for ordinary faces."""
     doubted = {doubt.die for doubt in reading.doubts if doubt.reason not in _MAY_PASS}
     dice = ((index, die) for index, die in enumerate(reading.dice) if index not in doubted)
     return [index for index, die in dice if die.confidence >= ORDINARY and not die.learnt]

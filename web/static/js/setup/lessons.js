@@ -35,7 +35,7 @@ export function lessonsPanel() {
     h(".heading", h("h2", "Your dice")),
     h(
       "p.soft",
-      "If a die has a logo, the tray asks what that face is. After two answers that agree, it knows. ",
+      "If a face has a logo or is hard to read, the tray asks what it is. After two answers that agree, it knows. ",
       "It goes on asking about one that passes for an ordinary face.",
     ),
     faces.length > 0 && h("ul.lessons", faces.map(lesson)),
