@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,9 +18,12 @@ from benchmarks.outcomes import print_trays
 from engine import GM, Die, Request, parse_command, roll_view
 from engine.throws.questions import about_dice
 from table.play.table import Table
+from vision.learning.lessons import with_lessons
+from vision.reading.reading import FoundDie
 from vision.reading.shared_reader import SharedReader
+from vision.render.markings import Fonts
 from vision.render.scene import Placed
-from vision.render.style import plain_style
+from vision.render.style import Style, any_style, plain_style
 from vision.simulation.acts import pick_up, showing
 from vision.tracking.survey import Read
 from vision.tracking.tracker import Tracker
@@ -37,14 +41,32 @@ OUTCOMES = "right unasked", "right, answered", "left waiting", "wrong"
 HANDFUL, CROWDED = 5, 8  # dice
 
 
+def _apart(found: FoundDie, die: Placed) -> float:
+    return math.dist((found.x, found.y), (die.x, die.y))
+
+
+def _colour(style: Style) -> list[float]:
+    return [float(level) * 255 for level in style.body.mean((0, 1))[::-1]]
+
+
+def _any_two_sets(rng: np.random.Generator) -> list[Style]:
+    """That a player can tell apart."""
+    while True:
+        sets = [any_style(rng, Fonts()) for _ in range(2)]
+        if math.dist(*map(_colour, sets)) > 130:
+            return sets
+
+
 class Evening:
-    def __init__(self, seed: int, read: Read, data: Path) -> None:
+    def __init__(self, seed: int, read: Read, data: Path, *, any_finish: bool) -> None:
         self._rng = np.random.default_rng(seed)
-        self._play, self._tracker = any_tray(self._rng, (28, 52), physics=True), Tracker(read)
-        self._colours = [COLOURS[at] for at in self._rng.permutation(4)[:2]]
-        self._plain, self._odd = (plain_style(*each) for each in self._colours)
+        self._play = any_tray(self._rng, (28, 52), physics=True)
+        plain = [plain_style(*COLOURS[at]) for at in self._rng.permutation(4)[:2]]
+        self._plain, self._odd = _any_two_sets(self._rng) if any_finish else plain
         self.table = Table.open(data, clock=lambda: self._play.ends)
-        self._thrown: dict[str | None, list[Placed]] = {}  # by photo: the dice that the GM has yet to count
+        self._tracker = Tracker(with_lessons(read, self.table.teaching.lessons))
+        # By photo: the dice that the GM has yet to count, and those that were read.
+        self._thrown: dict[str | None, tuple[list[Placed], Sequence[FoundDie]]] = {}
         self._film([])
 
     def roll(self, call: dict[str, Any]) -> str:
@@ -55,7 +77,10 @@ class Evening:
             throws.append({"faces": showing(dice), "damage_die": self._odd_among(dice)})
         was_asked = about_dice(self.table.game) is not None
         while question := about_dice(self.table.game):
-            self._answer(question.dice, self._thrown.get(question.photo, []))
+            if question.reason == "twice" and self._thrown.get(question.photo, [[]])[0]:
+                self._do("answer", option="apart")
+            else:
+                self._answer(question.dice, question.photo)
         roll = next(each for each in self.table.view(GM)["rolls"] if each["id"] == number)
         if roll["status"] == "waiting":
             return "left waiting"
@@ -88,25 +113,23 @@ class Evening:
             if landing := self._tracker.see(picture, t, self.table.expected()):
                 self.table.see(landing)
                 for each in filter(None, (about_dice(self.table.game), *self.table.game.held)):
-                    self._thrown.setdefault(each.photo, dice)
+                    self._thrown.setdefault(each.photo, (dice, landing.reading.dice))
 
-    def _answer(self, seen: Sequence[Die], dice: list[Placed]) -> None:
-        """With what was really thrown. A second question about the same dice is no roll."""
-        odd_seen = [die.rgb is not None and self._is_odd(die.rgb) for die in seen]
-        left, aligned = [*dice], list[Placed | None]()
-        for is_odd in odd_seen:
-            at = next((at for at, die in enumerate(left) if (die.style is self._odd) == is_odd), None)
-            aligned.append(None if at is None else left.pop(at))
-        aligned += left
+    def _answer(self, seen: Sequence[Die], photo: str | None) -> None:
+        """With what was really thrown, die by die. A second question about the same dice is no roll."""
+        dice, found = self._thrown.get(photo, ([], ()))
+        places = {at: found[die.spot] for at, die in enumerate(seen) if die.spot is not None and found}
+        left, aligned = [*dice], list[Placed | None]([None] * len(seen))
+        for at, die in sorted(product(places, dice), key=lambda pair: _apart(places[pair[0]], pair[1])):
+            if aligned[at] is None and any(die is each for each in left):
+                aligned[at], left = die, [each for each in left if each is not die]
+        aligned = [die or (left.pop() if left else None) for die in aligned] + left
         faces = [die and showing([die])[0] for die in aligned]
         if dice:
             self._do("answer", faces=faces, damage_die=self._odd_among(aligned))
         else:
             self._do("answer", option="dismiss")
         dice.clear()
-
-    def _is_odd(self, rgb: Sequence[int]) -> bool:
-        return math.dist(rgb, self._colours[1][0]) < math.dist(rgb, self._colours[0][0])
 
     def _odd_among(self, dice: Sequence[Placed | None]) -> int | None:
         odd = (at for at, die in enumerate(dice) if die and die.style is self._odd)
@@ -116,9 +139,9 @@ class Evening:
         self.table.do(parse_command({"do": do, **fields}))
 
 
-def played(seed: int, read: Read) -> Iterator[tuple[str, str]]:
+def played(seed: int, read: Read, *, any_finish: bool = False) -> Iterator[tuple[str, str]]:
     with TemporaryDirectory() as data:
-        evening = Evening(seed, read, Path(data))
+        evening = Evening(seed, read, Path(data), any_finish=any_finish)
         with evening.table:
             for name in np.random.default_rng([seed, 1]).permutation([*CALLS]).tolist():
                 yield name, evening.roll(CALLS[name])
@@ -127,9 +150,11 @@ def played(seed: int, read: Read) -> Iterator[tuple[str, str]]:
 @click.command(help=__doc__)
 @click.option("--trays", default=100, show_default=True, help="Each sees every sort of roll once.")
 @click.option("--seed", default=0, help="Of the first tray.")
-def main(trays: int, seed: int) -> None:
+@click.option("--any-finish", is_flag=True, help="Dice are swirled, translucent, worn or numbered too.")
+def main(trays: int, seed: int, any_finish: bool) -> None:
     cv2.setNumThreads(1)
-    print_trays(range(seed, seed + trays), partial(played, read=SharedReader().read), CALLS, OUTCOMES)
+    play = partial(played, read=SharedReader().read, any_finish=any_finish)
+    print_trays(range(seed, seed + trays), play, CALLS, OUTCOMES)
 
 
 if __name__ == "__main__":

@@ -200,3 +200,11 @@ def test_whole_rolls_come_out_right_though_the_gm_answers_late(seed):
     outcomes = dict(bench_evening.played(seed, Reader().read))
     assert outcomes.keys() == bench_evening.CALLS.keys()
     assert set(outcomes.values()) == {"right unasked", "right, answered"}
+
+
+@pytest.mark.thorough
+def test_a_counted_die_that_tips_over_as_its_like_lands_beside_it_is_a_question():
+    assert (
+        dict(bench_evening.played(44040, Reader().read, any_finish=True))["pool in handfuls"]
+        == "right, answered"
+    )

@@ -95,6 +95,17 @@ def test_few_real_dice_of_other_shapes_pass_for_a_d6(real_data):
     assert (len(passing), sum(passing) <= 6 + 1) == (246, True)
 
 
+@pytest.mark.thorough
+def test_the_figures_of_d6_with_numerals_hold(real_data):
+    """Only the nets for other kinds have learnt from these."""
+    reader, totals = Reader(), Counter()
+    for source, labels in labels_under(real_data / "photos/polyhedral/train").items():
+        for image in (it for it in labels.images if it.dice[0].sides == 6 and it.dice[0].face):
+            totals.update(judge(image, reader.read(load(source / image.file)), colours=False)[0])
+    assert totals["dice"] == 100
+    assert totals["right"] >= 97 - 2 and totals["asked"] <= 17 + 3 and totals["silent"] <= 2, totals
+
+
 def of_any_kind(folder, *, told, views=("overhead", "tilted")):
     reader, totals = SharedReader(), Counter()
     for source, labels in labels_under(folder).items():
@@ -117,7 +128,7 @@ def test_the_figures_of_other_kinds_hold(real_data, told, right):
     totals = of_any_kind(real_data / "photos" / "polyhedral" / "check", told=told)
     assert totals["dice"] == 228
     assert totals["right"] >= right - 3 and totals["ghosts"] <= 2, totals
-    assert totals["doubted"] <= 47 and totals["let_through"] <= 1, totals
+    assert totals["doubted"] <= 47 and totals["let_through"] <= 1 and not totals["silent"], totals
 
 
 @pytest.mark.thorough

@@ -12,6 +12,7 @@ SURE = 0.75  # the least mean chance of a face that is taken without asking
 _NOT_PLAIN = 0.15  # the chance of a cocked or covered face, or an emblem, that is worth a question
 _NOT_A_PLAIN_1 = 0.1  # since a round emblem is much like one large pip
 _FAINT = 0.35  # the standing from which a dropped candidate is worth one
+_LIKE_A_DIE, _NOT_RULED_OUT = 0.6, 0.15
 _ON_A_DIE, _HINT_OF_A_DIE_BELOW = 0.4, 0.06
 _LONG_SIDES, _HINT_IN_THEM = 0.24, 0.02  # a die flush on another passes for one die that leans twice as far
 # How much larger than all the rest of its set a die looks when it lies on one. More, and it is another set's.
@@ -38,8 +39,13 @@ def doubts_about(
     doubts = [
         Doubt(reason, die.x, die.y, index) for index, (die, reason) in enumerate(reasons.items()) if reason
     ]
-    doubts += [Doubt("maybe_a_die", faint.x, faint.y, None) for faint in dropped if faint.standing > _FAINT]
-    return tuple(doubts)
+    faint = [it for it in dropped if it.standing > _FAINT or (not dice and _only_the_finder_sees(it))]
+    return (*doubts, *(Doubt("maybe_a_die", each.x, each.y, None) for each in faint))
+
+
+def _only_the_finder_sees(dropped: Sighting) -> bool:
+    """As with an ornate die. That is too little to ask about among dice, but enough not to say "no dice"."""
+    return dropped.score > _LIKE_A_DIE and dropped.being_a_die > _NOT_RULED_OUT
 
 
 def raised_dice(sightings: Sequence[Sighting], dice: Sequence[FoundDie]) -> list[Doubt]:

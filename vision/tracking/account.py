@@ -216,7 +216,7 @@ def _sort_out_the_nudged(account: Account, nudged: list[tuple[Story, Story]]) ->
         if not (a.struck or pairs.too_soon(a, b) or (pairs.tipped(a, b) and not account.gone)):
             late.append(b)
         elif pairs.may_have_swapped(a, b):
-            rivals = (each for each in account.new if pairs.tipped(a, each))
+            rivals = (each for each in account.new if pairs.tipped(a, each) or pairs.took_its_place(a, each))
             account.doubts |= {each: "knocked" for each in rivals if not pairs.faces_match(each, b)}
     return late
 

@@ -75,6 +75,11 @@ def tipped(a: Story, b: Story) -> bool:
     return b.arrival.t - a.uncovered_at < _KNOCKED
 
 
+def took_its_place(a: Story, b: Story) -> bool:
+    """Then the thumbnails may never show `a` leaving, and the times say nothing."""
+    return apart(a, b) <= IN_PLACE and alike(a, b)
+
+
 def may_have_swapped(a: Story, b: Story) -> bool:
     """A thrown die may stop about where one lay that it struck. One that is only jogged stops sooner."""
     return apart(a, b) > (IN_PLACE / 2 if b.arrival.t - a.uncovered_at < _JOGGED else _WAVERS)
