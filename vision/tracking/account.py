@@ -16,7 +16,6 @@ from vision.tracking.pairs import IN_PLACE, apart
 from vision.tracking.story import Story
 
 A_THROW = 0.8  # seconds between the first die of a throw to stop and the last, as a rule
-_KNOCKED_ON = 1.0  # seconds for which a struck die moves, at most
 AHEAD = 0.38  # seconds: a die that is moved out of the way lies there so long before a thrown one
 
 
@@ -151,12 +150,11 @@ def _follow_the_knock(account: Account, a: Story) -> None:
         # A coloured light may have changed its looks, or pass for a cover.
         near = [b for b in account.new if apart(a, b) <= pairs.TIP and b.arrival.t >= a.departure.t]
         account.doubts |= dict.fromkeys(near and near + suspects, "knocked")
-    latest = min(a.departure.t + 2 * A_THROW, a.uncovered_at + _KNOCKED_ON) if suspects else 0
-    if suspects and min(b.arrival.t for b in suspects) > latest:
+    in_time = [b for b in suspects if pairs.tipped(a, b) and b.arrival.t <= a.departure.t + 2 * A_THROW]
+    if not in_time:
         account.doubts |= dict.fromkeys(suspects, "knocked")  # more likely, an unseen hand took it
-    elif suspects:
+    else:
         account.gone.remove(a)
-        in_time = [b for b in suspects if pairs.tipped(a, b)] or suspects
         account.new.remove(min(in_time, key=lambda b: apart(a, b) - pairs.faces_match(a, b) / 2))
         matters = not a.struck or len({b.die.face for b in suspects}) > 1
         account.doubts |= {b: "knocked" for b in suspects if matters}
