@@ -62,7 +62,7 @@ def label(sample: Sample, earlier_ghosts: Sequence[Json]) -> tuple[Json, list[Js
 def _labelled(read: Json, counted: Die | None) -> Json:
     seen = {key: read[key] for key in ("x", "y", "size", "colour", "sides") if key in read}
     value = {"sides": counted.sides, "face": counted.face} if counted else {"face": None}
-    return seen | value | ({"mark": "logo"} if read.get("learnt") else {})
+    return seen | value | ({"mark": "logo"} if read.get("logo") else {})
 
 
 def _is_ghost(index: int, sample: Sample, earlier_ghosts: Sequence[Json]) -> bool:

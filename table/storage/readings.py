@@ -22,7 +22,7 @@ class Readings:
         for spot, die in enumerate(landing.reading.dice):
             lean = [round(it, 3) for it in die.lean]
             if die.learnt or spot in doubted:
-                reading["dice"][spot] |= {"learnt": die.learnt, "lean": lean}
+                reading["dice"][spot] |= {"learnt": die.learnt, "logo": die.is_a_logo, "lean": lean}
             elif spot in passed:
                 reading["dice"][spot] |= {"either": die.either, "lean": lean}
         self._db.execute(
@@ -34,7 +34,7 @@ class Readings:
         """The JSON of `dicetray replay`, with the picture's `width` and `height`.
 
         A die of which the GM's word would be a lesson also has its `lean`. One that the reader doubted says
-        if it was `learnt` before, and one that passed for an ordinary face has `either`, as a FoundDie does.
+        if it was `learnt` before, and as a `logo`. One that passed for an ordinary face has `either`.
         """
         row = self._db.execute("SELECT json FROM readings WHERE photo = ?", (photo,)).fetchone()
         return json.loads(row["json"]) if row else None

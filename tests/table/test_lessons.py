@@ -1,5 +1,8 @@
 """Answers and corrections teach the tray a logo."""
 
+import io
+import json
+import zipfile
 from dataclasses import replace
 
 import pytest
@@ -105,6 +108,19 @@ def test_a_cocked_die_a_plain_one_and_a_players_answer_teach_nothing(tray):
     )
     assert learnt(tray) == []
     assert tray.http.get("/api/lessons", headers=seat).status_code == 403
+
+
+@pytest.mark.parametrize(("confidence", "mark"), [(0.01, "logo"), (0.6, None)])
+def test_a_learnt_face_is_exported_as_a_logo_only_if_it_is_one(tray, confidence, mark):
+    picture, reading = seen(0)
+    doubted = replace(reading, dice=(replace(reading.dice[0], face=5, confidence=confidence),))
+    for _ in range(2):
+        assert asks(tray, picture, doubted)
+        tray.do("answer", faces=[5])
+    assert not asks(tray, picture, doubted)
+    with zipfile.ZipFile(io.BytesIO(tray.fetch("evenings/1/throws.zip").data)) as archive:
+        images = json.loads(archive.read(archive.namelist()[-1]))["images"]
+    assert [image["dice"][0].get("mark") for image in images] == [None, None, mark]
 
 
 def test_a_device_that_is_on_every_face_isnt_learnt_as_one_of_them(tray):

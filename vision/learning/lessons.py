@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from vision.learning.lesson import SIMILAR, Lesson, resemblances
+from vision.learning.lesson import ORDINARY, SIMILAR, Lesson, may_be_a_logo, resemblances
 from vision.learning.likeness import Likeness, top_face
 from vision.learning.mistakes import Mistakes, is_proof
 from vision.learning.recall import recall
@@ -33,14 +33,14 @@ class Lessons:
         dice, settled = list(reading.dice), set()
         for index in doubted_faces(reading, picture) if self._answers else ():
             die = dice[index]
-            known = recall(
-                Likeness(top_face(picture, die)), (die.sides, die.face), die.confidence, self._answers
-            )
+            face = Likeness(top_face(picture, die))
+            known = recall(face, (die.sides, die.face), die.confidence, self._answers)
             if known is None or known.value[0] not in expected:
                 continue
             dice[index] = replace(die, sides=known.value[0], face=known.value[1])
             if known.sure:
-                dice[index] = replace(dice[index], confidence=known.resemblance, learnt=True)
+                logo = die.confidence < ORDINARY and may_be_a_logo(*known.value)
+                dice[index] = replace(dice[index], confidence=known.resemblance, learnt=True, is_a_logo=logo)
                 settled.add(index)
         if not settled:
             return replace(reading, dice=tuple(dice))
@@ -59,9 +59,8 @@ class Lessons:
             may_be_known = first.labelled or same[1:]
             known = recall(face, first.value, first.confidence, self._answers) if may_be_known else None
             is_learnt = bool(known and known.sure and known.value == first.value)
-            if is_learnt or is_proof(
-                [it for it in same if it.is_a_logo or (it.passed and it.read_as == first.read_as)]
-            ):
+            telling = [it for it in same if it.is_a_logo or (it.passed and it.read_as == first.read_as)]
+            if is_learnt or is_proof(telling):
                 faces.append((same, is_learnt))
         return faces
 

@@ -104,6 +104,7 @@ class FoundDie:
     lean: tuple[float, float] = (0, 0)
     sides: Sides = 6
     learnt: bool = False  # its face is one that the tray was taught
+    is_a_logo: bool = False  # and is like no ordinary one
     either: tuple[int, int] | None = None  # the face that it was read as, and what one like it really showed
 
     @property
