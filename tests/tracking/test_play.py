@@ -214,3 +214,9 @@ def test_a_counted_die_that_tips_over_as_its_like_lands_beside_it_is_a_question(
         dict(bench_evening.played(44040, Reader().read, any_finish=True))["pool in handfuls"]
         == "right, answered"
     )
+
+
+@pytest.mark.thorough
+def test_a_die_that_an_unseen_hand_sets_down_while_it_hides_others_isnt_counted():
+    outcomes = {outcome for _, outcome in played(39004, Reader().read, nuisance="warm_lamp")}
+    assert outcomes == {"right", "asked"}

@@ -150,12 +150,12 @@ def _follow_the_knock(account: Account, a: Story) -> None:
         # A coloured light may have changed its looks, or pass for a cover.
         near = [b for b in account.new if apart(a, b) <= pairs.TIP and b.arrival.t >= a.departure.t]
         account.doubts |= dict.fromkeys(near and near + suspects, "knocked")
-    in_time = [b for b in suspects if pairs.tipped(a, b) and b.arrival.t <= a.departure.t + 2 * A_THROW]
-    if not in_time:
+    if not any(pairs.in_time(a, b) and b.arrival.t <= a.departure.t + 2 * A_THROW for b in suspects):
         account.doubts |= dict.fromkeys(suspects, "knocked")  # more likely, an unseen hand took it
     else:
         account.gone.remove(a)
-        account.new.remove(min(in_time, key=lambda b: apart(a, b) - pairs.faces_match(a, b) / 2))
+        likely = [b for b in suspects if pairs.tipped(a, b)] or suspects
+        account.new.remove(min(likely, key=lambda b: apart(a, b) - pairs.faces_match(a, b) / 2))
         matters = not a.struck or len({b.die.face for b in suspects}) > 1
         account.doubts |= {b: "knocked" for b in suspects if matters}
 

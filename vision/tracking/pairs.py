@@ -72,6 +72,10 @@ def tipped(a: Story, b: Story) -> bool:
     """However near a hand was."""
     if apart(a, b) > _FLUNG or not alike(a, b) or b.arrival.t < a.departure.t:
         return False
+    return in_time(a, b)
+
+
+def in_time(a: Story, b: Story) -> bool:
     return b.arrival.t - a.uncovered_at < _KNOCKED
 
 
