@@ -38,7 +38,7 @@ class Lesson:
     @property
     def is_a_logo(self) -> bool:
         """Only such a lesson gives a die another face than the reader's guess."""
-        return self.labelled or (self.confidence < ORDINARY and may_be_a_logo(*self.value))
+        return self.labelled or may_be_a_logo(*self.value, self.confidence)
 
     def as_a_face(self) -> Likeness:
         """To compare with other lessons. That works out more than is worth keeping."""
@@ -54,9 +54,9 @@ def portrait(picture: Picture, die: FoundDie) -> bytes:
     return cv2.imencode(".png", top_face(picture, die))[1].tobytes()
 
 
-def may_be_a_logo(sides: Sides, face: int) -> bool:
+def may_be_a_logo(sides: Sides, face: int, confidence: float) -> bool:
     """Of a die that is no cube, only the highest or lowest. Its numerals pass for each other too easily."""
-    return sides in CUBES or face in (faces_of(sides)[0], faces_of(sides)[-1])
+    return confidence < ORDINARY and (sides in CUBES or face in (faces_of(sides)[0], faces_of(sides)[-1]))
 
 
 def resemblances(face: Likeness, lessons: Iterable[Lesson]) -> dict[Lesson, float]:

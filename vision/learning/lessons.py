@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from vision.learning.lesson import ORDINARY, SIMILAR, Lesson, may_be_a_logo, resemblances
+from vision.learning.lesson import SIMILAR, Lesson, may_be_a_logo, resemblances
 from vision.learning.likeness import Likeness, top_face
 from vision.learning.mistakes import Mistakes, is_proof
 from vision.learning.recall import recall
@@ -39,7 +39,7 @@ class Lessons:
                 continue
             dice[index] = replace(die, sides=known.value[0], face=known.value[1])
             if known.sure:
-                logo = die.confidence < ORDINARY and may_be_a_logo(*known.value)
+                logo = may_be_a_logo(*known.value, die.confidence)
                 dice[index] = replace(dice[index], confidence=known.resemblance, learnt=True, is_a_logo=logo)
                 settled.add(index)
         if not settled:
