@@ -43,10 +43,12 @@ class Taught:
 
     def add(self, step: int | None, photo: str, spot: int, lesson: Lesson) -> None:
         """A lesson with no step is from a labelled picture. The oldest of its sort make way."""
-        self._db.execute(
+        added = self._db.execute(
             f"INSERT INTO lessons (step, photo, spot, {_FIELDS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
             (step, photo, spot, lesson.png, lesson.confidence, lesson.passed, *lesson.read_as, *lesson.value),
         )
+        # A step that wasn't saved may have left a lesson in memory under this id.
+        self._lessons = Lessons(it for it in self._lessons.all if it.id != added.lastrowid)
         of_its_sort = [
             it.id
             for it in self.lessons().all

@@ -3,13 +3,16 @@
 import io
 import json
 import zipfile
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from table.storage import lessons
+from table.storage.database import open_database
 from tests.table.client import CHECK
 from tests.vision.test_learning import LOGO, seen
+from vision.learning.lesson import Lesson
 from vision.reading.reading import Reading
 from vision.tracking.landing import Landing
 
@@ -202,3 +205,13 @@ def test_the_answer_counts_whatever_becomes_of_its_lesson(tray, monkeypatch, tro
         max((tray.data / "photos").iterdir()).write_bytes(b"not a picture")
     assert tray.do("answer", faces=[5])["total"] == 5
     assert learnt(tray) == [(5 if trouble == "too many" else 2, False, 1)]
+
+
+def test_a_lesson_that_wasnt_saved_doesnt_stand_in_for_the_next(tmp_path):
+    with closing(open_database(tmp_path)) as db:
+        taught = lessons.Taught(db)
+        db.execute("BEGIN")
+        taught.add(1, "photo", 0, Lesson(b"png", (6, 4), 0, (6, 5)))
+        db.rollback()
+        taught.add(1, "photo", 0, Lesson(b"png", (6, 4), 0, (6, 2)))
+        assert [it.value for it in taught.lessons().all] == [(6, 2)]
