@@ -48,3 +48,12 @@ def test_what_lay_at_the_rim_before_the_throw_is_no_corner_of_a_die(real_data, r
     name = "matteop/014.jpg"
     photo = next(photo for each, photo in photos(real_data / "photos" / "check") if each == name)
     assert not outcome(name, photo, "drift", read).asked
+
+
+@pytest.mark.thorough
+def test_a_trayful_of_ivory_dice_is_no_hand_however_few_frames_show_them_fly(real_data, read):
+    name = "wachuuu/002.jpg"
+    photo = next(photo for each, photo in photos(real_data / "photos" / "check") if each == name)
+    footage = staged(name, photo, "plain", seed=2)
+    footage.times = [index / 5 for index in range(15)]
+    assert judged(footage, watched(footage, read)).right

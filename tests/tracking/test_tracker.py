@@ -519,15 +519,16 @@ def test_dice_shaken_under_a_hand_are_all_asked_about_though_most_keep_their_fac
     assert filming.seen[1:] == [("moved", [1, 2, 5])] * 2
 
 
-def test_cut_footage_never_gives_part_of_a_throw_as_sure():
+@pytest.mark.parametrize(("empty_for", "throws"), [(0.2, [4]), (1, [4, 4])])
+def test_cut_footage_gives_no_part_of_a_throw_and_a_few_stale_frames_no_second_one(empty_for, throws):
     filming, tracker = Filming(15), Tracker(Reader().read)
     filming.play.wait(0.3)
     dice = filming.dice(2, 5, 3, 6)
-    for lying, seconds in ((), 0.1), (dice, 0.6), ((), 0.2), (dice[:2], 0.2), (dice, 0.9):
+    for lying, seconds in ((), 0.1), (dice, 0.6), ((), empty_for), (dice[:2], 0.2), (dice, 0.9):
         filming.lay(lying)
         filming.play.wait(seconds)
-    first, second = filter(None, (tracker.see(*frame) for frame in filming.play.frames()))
-    assert (len(first.new), len(second.new)) == (4, 4)
+    landings = filter(None, (tracker.see(*frame) for frame in filming.play.frames()))
+    assert [len(each.new) for each in landings] == throws
 
 
 def test_a_lying_die_that_the_blur_of_a_throw_passes_over_is_no_part_of_it():

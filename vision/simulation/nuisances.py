@@ -61,6 +61,14 @@ def overexposure(picture: Picture, _: float, __: Generator) -> Picture:
     return cv2.convertScaleAbs(picture, alpha=2)
 
 
+def window(picture: Picture, _: float, __: Generator) -> Picture:
+    """The sun lays the hard shadow of a window's frame across the tray."""
+    light: NDArray[Any] = np.full((96, 128, 3), 115, np.uint8)
+    for ends in ((38, 0), (62, 96)), ((0, 62), (128, 30)), ((112, 0), (136, 96)):
+        cv2.line(light, *ends, (45, 42, 40), 14, cv2.LINE_AA)
+    return cv2.multiply(picture, cv2.resize(light, picture.shape[1::-1]), scale=0.01)
+
+
 def shaking(picture: Picture, t: float, _: Generator) -> Picture:
     """A hand holds the camera, which sways by a hundredth of the picture."""
     size = picture.shape[1::-1]
@@ -91,7 +99,7 @@ def dropouts(picture: Picture, t: float, _: Generator) -> Picture | None:
     return None if 0 < t % _SPELL - begins < lasts else picture
 
 
-_OF_LIGHT = television, gloom, haze, warm_lamp, overexposure
+_OF_LIGHT = television, gloom, haze, warm_lamp, overexposure, window
 NUISANCES: dict[str, Nuisance] = {
     each.__name__: each for each in (*_OF_LIGHT, black_bars, shaking, damage, dropouts, neighbour)
 }

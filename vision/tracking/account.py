@@ -97,15 +97,10 @@ def doubts_about(set_down: Sequence[Story], thrown: Sequence[Story]) -> dict[Sto
 
 def _take_out_the_unmoved(account: Account, vanished: Sequence[Story]) -> list[Story]:
     """Returns those of them that may be new all the same, if others were thrown."""
-    others_came = not all(b.as_before for b in account.new)
-
-    def went_away(b: Story) -> bool:
-        return b.was_away and not (others_came and b.was_only_passed)
-
-    account.pair_off(lambda a, b: pairs.in_place(a, b) and not went_away(b))
+    account.pair_off(lambda a, b: pairs.in_place(a, b) and not b.went_away)
     # A die that the backdrop shows too lay there unread, or is a print on the tray's floor.
     alone = [b for b in account.new if all(apart(a, b) > IN_PLACE or a.unclear for a in account.gone)]
-    unread = [b for b in alone if b.as_before and not went_away(b)]
+    unread = [b for b in alone if b.as_before and not b.went_away]
     old = [*account.gone, *vanished]  # whatever hid them meanwhile
     back = [b for b in account.new if b not in unread and any(pairs.just_as(a, b) for a in old)]
     account.new, account.unnoticed = [b for b in account.new if b not in unread + back], unread
@@ -214,7 +209,7 @@ def _sort_out_the_nudged(account: Account, nudged: list[tuple[Story, Story]]) ->
         if not (a.struck or pairs.too_soon(a, b) or (pairs.tipped(a, b) and not account.gone)):
             late.append(b)
         elif pairs.may_have_swapped(a, b):
-            rivals = (each for each in account.new if pairs.tipped(a, each) or pairs.took_its_place(a, each))
+            rivals = (each for each in account.new if pairs.tipped(a, each))
             account.doubts |= {each: "knocked" for each in rivals if not pairs.faces_match(each, b)}
     return late
 

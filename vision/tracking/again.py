@@ -24,6 +24,8 @@ def was_emptied(known: Sequence[Story], old: Sequence[Story], dice: Sequence[Sto
         return False  # some were only taken away
     if not (all_in_old_places(old, dice) and all(each.bare_at for each in dice)):
         return False
+    if all(each.was_only_passed for each in dice):
+        return False
     if len(dice) == 1 and not anything_rolled(past):  # a fingertip can hide one
         return False
     times = set.intersection(*(set(each.bare_at) for each in dice))

@@ -23,7 +23,8 @@ class Hindsight:
         self.edge, self.dice = edge, discs(self.marks, sight, 0.8)
         self.change = Difference(sight, trail.sights[0])
         hand, solid = self.change.reaching_in(ARM * edge, but=self.dice)
-        if _hand_is_huge(sight):
+        self._crowd = self.dice * sight.hand  # a trayful of ivory dice passes for a hand
+        if self._hand_is_huge(sight):
             hand, solid = sight.hand, True
         self.sight = replace(sight, hand=hand, solid=solid, fresh=self.change.fresh & (1 - hand * solid))
         self.sights = [each for each in trail.sights if each.t < sight.t] + [self.sight]
@@ -36,7 +37,7 @@ class Hindsight:
 
     def hand_in(self, sight: Sight, thickness: float = ARM) -> tuple[Mask, bool]:
         """Where the hand was, and whether it is solid: if not, it may be the dice's own shadows."""
-        if sight is self.sight or _hand_is_huge(sight):
+        if sight is self.sight or self._hand_is_huge(sight):
             return sight.hand, sight.solid
         if (sight, thickness) not in self._hands:
             change = self.against(sight)
@@ -72,6 +73,5 @@ class Hindsight:
         palm = grown(shrunk(grown(sight.hand, 2), 2 + 0.9 * self.edge), 0.8 * self.edge)  # with its creases
         return float(cv2.boxFilter(passing * (1 - palm), cv2.CV_32F, (round(self.edge),) * 2).max())
 
-
-def _hand_is_huge(sight: Sight) -> bool:
-    return sight.solid and area(sight.hand) > HUGE * sight.hand.size
+    def _hand_is_huge(self, sight: Sight) -> bool:
+        return sight.solid and area(sight.hand > self._crowd) > HUGE * sight.hand.size

@@ -2,17 +2,19 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from vision.reading.reading import Picture
 from vision.tracking.masks import Mask, where
-from vision.tracking.sight import Sight
+from vision.tracking.sight import LEVELS, Sight
 
 SAME, OTHER = 0.8, 0.55  # likeness to a die: above, it is that die; below, it is no such die
 FAR = 4.0  # edges
 _PATCH = 0.8  # edges from a die's centre
+_BLANK = 4  # levels, by which a face varies
 _PORTRAIT, _LEEWAY = 16, 5  # pixels: to an edge, and that a die may seem to shift
 
 
@@ -35,6 +37,10 @@ class Mark:
         patch = _square(sight.levels, here, _PATCH * size * sight.scale)
         portrait = _portrait(sight.picture, (x, y), size)[_LEEWAY:-_LEEWAY, _LEEWAY:-_LEEWAY]
         return cls(across, down, size * sight.scale, patch, portrait)
+
+    @cached_property
+    def is_blank(self) -> bool:
+        return bool(self.portrait.std() < _BLANK)
 
     def shifted(self, by: Picture) -> "Mark":
         return replace(self, x=self.x + by[0], y=self.y + by[1])
@@ -70,7 +76,7 @@ class Mark:
 
     def resemblance(self, sight: Sight) -> float:
         """By the full picture if there is one, in which a die that has turned a little is another."""
-        if sight.picture is None:
+        if sight.picture is None or self.is_blank:
             return self.likeness(sight)
         around = _portrait(sight.picture, self.place_in_picture(sight), self.size / sight.scale)
         return float(cv2.matchTemplate(around, self.portrait, cv2.TM_CCOEFF_NORMED).max())
@@ -111,10 +117,10 @@ def _square(image: Picture, centre: tuple[float, float], reach: float) -> Pictur
 
 
 def _portrait(picture: Picture, centre: tuple[float, float], size: float) -> Picture:
-    """Less its smooth part, which a shadow or a flickering lamp changes."""
+    """Its pips or numerals alone, which look the same in any light, and with a shadow's edge across them."""
     side, step = _PORTRAIT + 2 * _LEEWAY, size / _PORTRAIT / 2
     left, top = (each - step * (side - 0.5) for each in centre)
     way, flags = np.array([[step, 0, left], [0, step, top]]), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     double = cv2.warpAffine(picture, way, (2 * side, 2 * side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    face = cv2.pyrDown(double)
-    return cv2.addWeighted(face, 1, cv2.blur(face, (11, 11)), -1, 128)
+    face = cv2.LUT(cv2.pyrDown(double), LEVELS)
+    return cv2.addWeighted(face, 1, cv2.medianBlur(face, 7), -1, 128)

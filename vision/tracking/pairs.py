@@ -52,7 +52,10 @@ def in_place(a: Story, b: Story) -> bool:
 
 
 def just_as(a: Story, b: Story) -> bool:
-    return apart(a, b) <= UNMOVED and faces_match(a, b) and in_place(a, b)
+    """The reader's place for a small die wavers, so one that looks the very same may be further off."""
+    if not (faces_match(a, b) and in_place(a, b)):
+        return False
+    return apart(a, b) <= UNMOVED or a.mark.resemblance(b.shown_in) >= IDENTICAL
 
 
 def shifted(a: Story, b: Story) -> bool:
@@ -77,11 +80,6 @@ def tipped(a: Story, b: Story) -> bool:
 
 def in_time(a: Story, b: Story) -> bool:
     return b.arrival.t - a.uncovered_at < _KNOCKED
-
-
-def took_its_place(a: Story, b: Story) -> bool:
-    """Then the thumbnails may never show `a` leaving, and the times say nothing."""
-    return apart(a, b) <= IN_PLACE and alike(a, b)
 
 
 def may_have_swapped(a: Story, b: Story) -> bool:

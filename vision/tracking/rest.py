@@ -149,7 +149,7 @@ class Rest:
     def _doubt(self, seen: Noted) -> Reason | None:
         """Several frames are several looks. A die is sure if most were, and no likely face differed."""
         looks = [die for one in self.surveys for die in one.dice if seen.mark.edges_to(die.mark) <= IN_PLACE]
-        doubts = [each.doubt for each in looks if each.doubt]
+        doubts: list[Reason] = [each.doubt or "placed" for each in looks if each.doubt or not each.new]
         others = [each for each in looks if not same_face(each.die, seen.die)]
         plain = sum(not each.doubt and each.die.confidence >= PLAIN for each in looks if each not in others)
         outvoted = plain == LOOKS - 1 and all(each.doubt and each.die.confidence < CLOSE for each in others)
@@ -179,7 +179,9 @@ class Rest:
         missing: list[Noted] = []
         for each in (each for group in suspects for each in group):
             votes = sum(any(each.mark.edges_to(other.mark) <= 1 for other in group) for group in suspects)
-            explained = any(o.mark.edges_to(each.mark) <= (1 if o.doubt else 0.6) for o in dice + missing)
+            # If one look takes a plain die for new and another for an earlier one, nobody knows.
+            others = [o for o in dice if o.new or each.doubt] + missing
+            explained = any(o.mark.edges_to(each.mark) <= (1 if o.doubt else 0.6) for o in others)
             # A corner at the rim may have been too restless for the look before.
             is_unchecked = each in suspects[-1] and (len(self.surveys) < LOOKS or self.surveys[-2].has_more)
             if (not each.doubt or is_unchecked or 2 * votes > len(self.surveys)) and not explained:

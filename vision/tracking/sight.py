@@ -15,7 +15,7 @@ from vision.tracking.masks import Mask, where
 
 FLOOR = 24  # added before the logarithm, or the noise in black would look huge
 _BLACK, WHITE, _MUCH_BRIGHTER = 20, 240, 40  # in levels
-_LEVELS = np.rint(100 * np.log1p(np.arange(256) / FLOOR)).astype(np.uint8)
+LEVELS = np.rint(100 * np.log1p(np.arange(256) / FLOOR)).astype(np.uint8)
 LINEAR = (FLOOR * np.expm1(np.arange(256) / 100) + 4).astype(np.float32)
 _SKIN = np.array([[1, 30, 20], [22, 170, 255]])  # hue, saturation and value
 _PALER = 0.76 * np.eye(3) + 0.08  # on a vivid floor, the weakest channel is mostly noise
@@ -43,7 +43,7 @@ class Sight:
     @classmethod
     def of(cls, glimpse: Glimpse) -> "Sight":
         # Softened, or a fine pattern would shimmer as the camera drifts.
-        levels = cv2.LUT(cv2.transform(cv2.GaussianBlur(glimpse.thumb, (3, 3), 0.7), _PALER), _LEVELS)
+        levels = cv2.LUT(cv2.transform(cv2.GaussianBlur(glimpse.thumb, (3, 3), 0.7), _PALER), LEVELS)
         contrast = contrast_of(levels)
         frame = glimpse.t, glimpse.scale, glimpse.picture, glimpse.expected, glimpse.dark
         nothing = np.zeros_like(contrast)

@@ -5,6 +5,8 @@ from functools import cache, cached_property
 from itertools import groupby, pairwise, takewhile
 from typing import NamedTuple
 
+import numpy as np
+
 from vision.reading.doubts import SURE
 from vision.reading.reading import ONLY_D6, FoundDie
 from vision.tracking.hindsight import Hindsight
@@ -33,7 +35,24 @@ class Story:
 
     def __init__(self, die: FoundDie, mark: Mark, past: Hindsight) -> None:
         self.die, self.mark, self.shown_in, self.past = die, mark, past.sight, past
-        self._likeness = cache(mark.likeness)
+        self._likeness = cache(self._likeness_in)
+
+    def _likeness_in(self, sight: Sight) -> float:
+        """In thumbnails, a shadow's edge or another die in its place may be nearly as like it as itself."""
+        like = self.mark.likeness(sight)
+        if without := self._likeness_without_it:
+            return float(np.interp(like, (without, (1 + without) / 2, 1), (OTHER - 0.1, SAME, 1)))
+        return like
+
+    @cached_property
+    def _likeness_without_it(self) -> float:
+        """0, unless its place looks much like it before it came or after it left."""
+        mark, ends = self.mark, (self.past.sights[0], self.past.sight)
+        likes = {end: mark.likeness(end) for end in ends if mark.room_in(end) > 0.5}
+        misleading = (
+            like for end, like in likes.items() if like > 2 * SAME - 1 and mark.resemblance(end) < OTHER
+        )
+        return max(misleading, default=0)
 
     @cached_property
     def _sights(self) -> list[Sight]:
@@ -161,8 +180,12 @@ class Story:
         return bool(self.bare_at) and self.bare_at[-1] - self.bare_at[0] >= AWAY
 
     @property
+    def went_away(self) -> bool:
+        return self.was_away and not self.was_only_passed
+
+    @property
     def was_only_passed(self) -> bool:
-        """The blur of dice that fly over it looks like bare floor. No die is back so soon, just as it lay."""
+        """No die is back so soon, just as it lay. Dice flew over it in a blur, or an old frame came again."""
         unseen = [each.t for each in self._sights if self._likeness(each) < SAME]
         return self.as_before and max(unseen, default=0) - min(unseen, default=0) < PASSING
 
