@@ -16,6 +16,7 @@ from vision.reading.colour import grouped
 from vision.reading.reading import EVERY_KIND, ONLY_D6, FoundDie
 from vision.reading.shared_reader import SharedReader
 from vision.scoring import pair_up
+from vision.simulation.nuisances import window
 
 HANDS = 20  # from one photo, so that a few heaps don't outweigh the rest
 
@@ -34,14 +35,17 @@ def outcomes(labelled: Sequence[LabelledDie], read: Sequence[FoundDie]) -> Itera
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, path_type=Path), default=usual_folder)
 @click.option("--any-kind", is_flag=True, help="Expect every kind of die, and not only d6.")
-def main(folder: Path, any_kind: bool) -> None:
+@click.option("--window", "in_sun", is_flag=True, help="Lay the hard shadow of a window's frame across them.")
+def main(folder: Path, any_kind: bool, in_sun: bool) -> None:
     cv2.setNumThreads(1)
     reader = SharedReader()
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for source, labels in labels_under(folder).items():
         words = ", where one word covers several sets" if labels.loose_colours else ""
         for image in (image for image in labels.images if len(image.dice) > 2):
-            reading = reader.read(load(source / image.file), sides=EVERY_KIND if any_kind else ONLY_D6)
+            picture = load(source / image.file)
+            picture = window(picture, 0, np.random.default_rng()) if in_sun else picture
+            reading = reader.read(picture, sides=EVERY_KIND if any_kind else ONLY_D6)
             for hand, outcome in outcomes(image.dice, reading.dice):
                 counts[hand + words][outcome] += 1
     for hand, each in sorted(counts.items()):

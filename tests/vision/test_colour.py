@@ -12,6 +12,7 @@ from vision.render.solid import Light
 COLOURS = ("white", "black", "red", "blue", "yellow")
 WARM_LAMP = np.array([0.6, 0.85, 1])
 SHADE = np.linspace(0.4, 1.25, 640)[:, None]
+SUN = np.where(np.arange(640) < 255, 0.33, 1.15)[:, None]
 
 
 @pytest.fixture(scope="module")
@@ -23,17 +24,23 @@ def lit(picture, light):
     return np.clip(picture * light, 0, 255).astype(np.uint8)
 
 
-@pytest.mark.parametrize("light", [1, WARM_LAMP, SHADE], ids=["even", "warm", "shade"])
+@pytest.mark.parametrize("light", [1, WARM_LAMP, SHADE, SUN], ids=["even", "warm", "shade", "sun"])
 @pytest.mark.parametrize(("usual", "odd"), [*combinations(COLOURS, 2), ("black", "white")])
 def test_the_odd_die_is_found_by_comparison(reader, usual, odd, light):
     reading = reader.read(lit(draw(row((usual, 6), (odd, 5), (usual, 1))), light))
     assert (reading.damage_die, [die.group for die in reading.dice]) == (1, [0, 1, 0])
 
 
+@pytest.mark.parametrize("light", [SHADE, SUN], ids=["shade", "sun"])
 @pytest.mark.parametrize("colour", COLOURS)
-def test_shade_does_not_split_a_set(reader, colour):
-    reading = reader.read(lit(draw(row((colour, 6), (colour, 1), (colour, 3), (colour, 5))), SHADE))
+def test_shade_does_not_split_a_set(reader, colour, light):
+    reading = reader.read(lit(draw(row((colour, 6), (colour, 1), (colour, 3), (colour, 5))), light))
     assert (reading.damage_die, [die.group for die in reading.dice]) == (None, [0, 0, 0, 0])
+
+
+def test_no_die_is_the_odd_one_if_one_of_three_is_halfway_between_the_others():
+    seen = (255, 255, 255), (93, 92, 88), (37, 38, 42)
+    assert grouped([FoundDie(0, 0, 50, 3, 1, rgb, name(rgb)) for rgb in seen])[1] is None
 
 
 @pytest.mark.parametrize("floor", [(30, 92, 64), (40, 60, 130), (130, 40, 40)], ids=["green", "blue", "red"])

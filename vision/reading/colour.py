@@ -38,14 +38,25 @@ _HUES = (
 
 def body_colour(looks: Sequence[Look]) -> Rgb:
     """The colour of the top face between its pips. A median, so that glints don't count."""
-    shrunk = [cv2.resize(look.crop, (BODY_SIDE, BODY_SIDE), interpolation=cv2.INTER_AREA) for look in looks]
-    pixels = np.array(shrunk).reshape(len(looks), -1, 3)
-    likeliest = np.argsort([look.body.ravel() - 20 * (reach(BODY_SIDE) > 0.52) for look in looks])[:, -50:]
-    colour = np.median(np.take_along_axis(pixels, likeliest[..., None], 1), (0, 1))
+    colour = _median_of_the_likeliest(looks, sign=1, within=0.52, count=50)
     if colour.max() >= _WASHED_OUT:
         colour = np.median([_from_the_rim(look.crop, colour) for look in looks], 0)
     blue, green, red = colour
     return round(red), round(green), round(blue)
+
+
+def contrast(looks: Sequence[Look], body: Rgb) -> float:
+    """The logarithm of how much brighter the body is than its pips, which is the same in sun and shade."""
+    pips = _median_of_the_likeliest(looks, sign=-1, within=0.42, count=5)
+    return math.log((max(body) + 8) / (pips.max() + 8))
+
+
+def _median_of_the_likeliest(looks: Sequence[Look], *, sign: int, within: float, count: int) -> NDArray[Any]:
+    """Of the cells that are most like the body, or with a `sign` of -1 least, within so many edges."""
+    shrunk = [cv2.resize(look.crop, (BODY_SIDE, BODY_SIDE), interpolation=cv2.INTER_AREA) for look in looks]
+    pixels, beyond = np.array(shrunk).reshape(len(looks), -1, 3), reach(BODY_SIDE) > within
+    likeliest = np.argsort([sign * look.body.ravel() - 99 * beyond for look in looks])[:, -count:]
+    return np.asarray(np.median(np.take_along_axis(pixels, likeliest[..., None], 1), (0, 1)))
 
 
 def whole_die_colour(crop: Picture) -> Rgb:
@@ -85,6 +96,11 @@ def alike(first: Rgb, second: Rgb) -> bool:
     return bool(_differences([first, second])[0, 1] <= 1)
 
 
+def of_one_set(first: FoundDie, second: FoundDie) -> bool:
+    """Like `alike`, though one may lie in the sun and the other in shade."""
+    return bool(_differences([first.rgb, second.rgb], [first.contrast, second.contrast])[0, 1] <= 1)
+
+
 def odd_by_hue(colours: Sequence[Rgb]) -> int | None:
     """Among three or more dice that are all `alike`, one whose hue is off while the rest's match closely.
 
@@ -104,7 +120,7 @@ def odd_by_hue(colours: Sequence[Rgb]) -> int | None:
 
 def grouped(dice: Sequence[FoundDie]) -> tuple[tuple[FoundDie, ...], int | None]:
     """The dice, numbered by set from the largest, and the index of the one unlike all the others."""
-    sets = sorted(_sets([die.rgb for die in dice]), key=len, reverse=True)
+    sets = sorted(_sets(dice), key=len, reverse=True)
     result = list(dice)
     for group, members in enumerate(sets):
         word = Counter(name(dice[index].rgb) for index in members).most_common(1)[0][0]
@@ -114,7 +130,7 @@ def grouped(dice: Sequence[FoundDie]) -> tuple[tuple[FoundDie, ...], int | None]
     clear = [index for index, die in enumerate(dice) if die.confidence >= SURE]
     if odd is None and len(clear) < len(dice):
         # A ghost has a colour of its own, and mustn't hide the odd die. The reading has its doubt about it.
-        among_clear = _odd(_sets([dice[index].rgb for index in clear]))
+        among_clear = _odd(_sets([dice[index] for index in clear]))
         odd = None if among_clear is None else clear[among_clear]
     return tuple(result), odd
 
@@ -130,21 +146,26 @@ def _tints_and_brightnesses(colours: Sequence[Rgb]) -> tuple[NDArray[Any], NDArr
     return levels[:, ::-1] @ _TINT / brightnesses, brightnesses
 
 
-def _differences(colours: Sequence[Rgb]) -> NDArray[Any]:
+def _differences(colours: Sequence[Rgb], contrasts: Sequence[float | None] = (None,)) -> NDArray[Any]:
     """How unlike each two dice look. Above 1, they are taken to be of different sets.
 
     Shade changes a die's brightness, and glare its saturation, far more than either changes its hue.
+    Brightness counts half as much between dice whose pips stand out equally: one of them lies in the sun.
     """
     tints, brightnesses = _tints_and_brightnesses(colours)
     saturation = (abs(tints[:, None]) - abs(tints)) ** 2
     hue = np.maximum(0, abs(tints[:, None] - tints) ** 2 - saturation)
-    brightness = np.log(brightnesses[:, None] / brightnesses) ** 2
+    brighter, known = abs(np.log(brightnesses[:, None] / brightnesses)), np.array(contrasts, float)
+    brightness = np.fmin(brighter, np.maximum(brighter / 2, 0.6 * abs(known[:, None] - known))) ** 2
     return np.asarray(np.sqrt(hue / 0.155**2 + saturation / 0.28**2 + brightness / 0.95**2))
 
 
-def _sets(colours: Sequence[Rgb]) -> list[list[int]]:
+def _sets(dice: Sequence[FoundDie]) -> list[list[int]]:
     """Join the two most alike sets, by their mean difference, until all that are left differ."""
-    sets, apart = [[index] for index in range(len(colours))], _differences(colours)
+    colours = [die.rgb for die in dice]
+    sets, apart = [[index] for index in range(len(dice))], _differences(colours, [d.contrast for d in dice])
+    if len(dice) == 3 and _either_end_may_be_odd(*sorted(apart[np.triu_indices(3, 1)])):
+        return sets
     np.fill_diagonal(apart, np.inf)
     while len(sets) > 1 and apart.min() <= 1:
         keep, drop = sorted(divmod(int(apart.argmin()), len(sets)))
@@ -156,3 +177,8 @@ def _sets(colours: Sequence[Rgb]) -> list[list[int]]:
     if len(sets) == 1 and (odd := odd_by_hue(colours)) is not None:
         return [[index for index in sets[0] if index != odd], [odd]]
     return sets
+
+
+def _either_end_may_be_odd(least: float, middle: float, most: float) -> bool:
+    """Of the three differences between three dice, one of which is about halfway between the others."""
+    return middle + most > 2 and middle < 1.5 * least

@@ -103,6 +103,7 @@ class FoundDie:
     group: int = 0
     lean: tuple[float, float] = (0, 0)
     sides: Sides = 6
+    contrast: float | None = None  # of its body with its pips, if that was measured
     learnt: bool = False  # its face is one that the tray was taught
     is_a_logo: bool = False  # and is like no ordinary one
     either: tuple[int, int] | None = None  # the face that it was read as, and what one like it really showed
