@@ -25,6 +25,7 @@ from vision.render.markings import Fonts
 from vision.render.scene import Placed
 from vision.render.style import Style, any_style, plain_style
 from vision.simulation.acts import pick_up, showing
+from vision.simulation.nuisances import NUISANCES
 from vision.tracking.survey import Read
 from vision.tracking.tracker import Tracker
 
@@ -58,8 +59,9 @@ def _any_two_sets(rng: np.random.Generator) -> list[Style]:
 
 
 class Evening:
-    def __init__(self, seed: int, read: Read, data: Path, *, any_finish: bool) -> None:
-        self._rng = np.random.default_rng(seed)
+    def __init__(self, seed: int, read: Read, data: Path, nuisance: str | None, *, any_finish: bool) -> None:
+        self._rng, self._chance = np.random.default_rng(seed), np.random.default_rng([seed, 2])
+        self._nuisance = nuisance
         self._play = any_tray(self._rng, (28, 52), physics=True)
         plain = [plain_style(*COLOURS[at]) for at in self._rng.permutation(4)[:2]]
         self._plain, self._odd = _any_two_sets(self._rng) if any_finish else plain
@@ -110,7 +112,8 @@ class Evening:
         self._play.withdraw()
         self._play.wait(self._rng.uniform(0.6, 1.5))
         for picture, t in self._play.frames():
-            if landing := self._tracker.see(picture, t, self.table.expected()):
+            sent = NUISANCES[self._nuisance](picture, t, self._chance) if self._nuisance else picture
+            if sent is not None and (landing := self._tracker.see(sent, t, self.table.expected())):
                 self.table.see(landing)
                 for each in filter(None, (about_dice(self.table.game), *self.table.game.held)):
                     self._thrown.setdefault(each.photo, (dice, landing.reading.dice))
@@ -139,9 +142,11 @@ class Evening:
         self.table.do(parse_command({"do": do, **fields}))
 
 
-def played(seed: int, read: Read, *, any_finish: bool = False) -> Iterator[tuple[str, str]]:
+def played(
+    seed: int, read: Read, nuisance: str | None = None, *, any_finish: bool = False
+) -> Iterator[tuple[str, str]]:
     with TemporaryDirectory() as data:
-        evening = Evening(seed, read, Path(data), any_finish=any_finish)
+        evening = Evening(seed, read, Path(data), nuisance, any_finish=any_finish)
         with evening.table:
             for name in np.random.default_rng([seed, 1]).permutation([*CALLS]).tolist():
                 yield name, evening.roll(CALLS[name])
@@ -151,9 +156,10 @@ def played(seed: int, read: Read, *, any_finish: bool = False) -> Iterator[tuple
 @click.option("--trays", default=100, show_default=True, help="Each sees every sort of roll once.")
 @click.option("--seed", default=0, help="Of the first tray.")
 @click.option("--any-finish", is_flag=True, help="Dice are swirled, translucent, worn or numbered too.")
-def main(trays: int, seed: int, any_finish: bool) -> None:
+@click.option("--nuisance", type=click.Choice(list(NUISANCES)))
+def main(trays: int, seed: int, nuisance: str | None, any_finish: bool) -> None:
     cv2.setNumThreads(1)
-    play = partial(played, read=SharedReader().read, any_finish=any_finish)
+    play = partial(played, read=SharedReader().read, nuisance=nuisance, any_finish=any_finish)
     print_trays(range(seed, seed + trays), play, CALLS, OUTCOMES)
 
 

@@ -206,3 +206,8 @@ def test_they_stay_two_though_a_die_of_the_second_stops_next_to_one_of_the_first
         filming.film(1.3)
     filming.film(2.5)
     assert filming.seen == [("thrown", [2, 5]), ("thrown", [3, 4])]
+
+
+def test_a_light_that_changes_colour_while_a_hand_is_in_the_tray_is_no_hand_once_that_has_left():
+    outcomes = [outcome for _, outcome in played(58107, Reader().read, nuisance="rainbow")]
+    assert set(outcomes) == {"right", "asked"}

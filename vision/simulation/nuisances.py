@@ -41,6 +41,11 @@ def television(picture: Picture, t: float, _: Generator) -> Picture:
     return cv2.multiply(picture, cv2.resize(light, picture.shape[1::-1]), dtype=cv2.CV_8U)
 
 
+def rainbow(picture: Picture, t: float, _: Generator) -> Picture:
+    """The room's LED strip runs through all its colours in four seconds."""
+    return cv2.transform(picture, np.diag(0.75 + 0.45 * np.sin(1.5 * t + np.array([0, 2.1, 4.2]))))
+
+
 def gloom(picture: Picture, _: float, rng: Generator) -> Picture:
     """A third of the light, and coarse noise."""
     height, width = picture.shape[:2]
@@ -99,7 +104,7 @@ def dropouts(picture: Picture, t: float, _: Generator) -> Picture | None:
     return None if 0 < t % _SPELL - begins < lasts else picture
 
 
-_OF_LIGHT = television, gloom, haze, warm_lamp, overexposure, window
+_OF_LIGHT = television, rainbow, gloom, haze, warm_lamp, overexposure, window
 NUISANCES: dict[str, Nuisance] = {
     each.__name__: each for each in (*_OF_LIGHT, black_bars, shaking, damage, dropouts, neighbour)
 }

@@ -7,7 +7,7 @@ from statistics import median
 
 import numpy as np
 
-from vision.tracking.difference import Difference
+from vision.tracking.difference import STEP, Difference
 from vision.tracking.floor import TrayMap
 from vision.tracking.glimpse import Glimpse
 from vision.tracking.grain import Grain
@@ -27,6 +27,7 @@ CATCHING_UP = 1.5  # after such a gap, in which dice may land that it hid the st
 VISIT = 3.0  # for which a change that brings no dice may be a hand
 ARM = 2.0  # edges of a die: no die is so thick, and any hand is thicker
 HUGE = 0.4  # of the picture: a hand that has grown so large is told by its colour alone
+_NEARLY_ALL = 0.9
 SPECK = 8  # pixels
 MOST_SIGHTS = 48
 
@@ -149,7 +150,7 @@ class Trail:
         sight = replace(sight, pose=self.sights[0].pose_of(sight, self.now.pose))
         change = Difference(sight, self.sights[0])
         hand, solid = change.reaching_in(ARM * edge)
-        if self.now.solid and area(self.now.hand) > HUGE / 2 * hand.size and change.foreign.mean() > HUGE:
+        if self.now.solid and area(self.now.hand) > HUGE / 2 * hand.size and _is_covered(sight, change):
             hand, solid = change.foreign, True
         fresh = change.fresh & watched & (1 - table) & (1 - grown(hand * solid, 3))
         sight = replace(sight, changed=change.changed, hand=hand, solid=solid, fresh=fresh)
@@ -174,3 +175,9 @@ class Trail:
         self._altered_at = self._altered_at if self.altered else t
         self.altered |= self.rolled_at == t or any(pieces((change.sharp | hand) & watched, SPECK))
         return sight
+
+
+def _is_covered(sight: Sight, change: Difference) -> bool:
+    """A hand that fills the whole picture is too near to be sharp. If it is, the light has changed colour."""
+    share = change.foreign.mean()
+    return bool(share > HUGE and (share < _NEARLY_ALL or sight.contrast.max() < 3 * STEP))
