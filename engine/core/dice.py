@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal, Self
 
-from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic import Discriminator, Field, FiniteFloat, Tag, model_validator
 
 from engine.core import words
 from engine.core.errors import Refused
@@ -21,12 +21,14 @@ Source = Literal["seen", "typed", "corrected", "tray"]
 class Die(Model):
     """One die. Only a die that the camera saw has an `rgb`, and a `spot`: its number in the photo.
 
+    `contrast`, of its body with its pips, tells a white die in shade from a dark one.
     `pile` names the request's pile that it was typed or rolled for.
     """
 
     face: Face
     sides: Sides = 6
     rgb: Rgb | None = None
+    contrast: FiniteFloat | None = None
     colour: Annotated[str, ANY_CASE] | None = None
     spot: int | None = None
     pile: str | None = None

@@ -21,7 +21,8 @@ from engine.state.rule_run import begun, inheriting, refrozen, rerun
 from engine.state.state import Aside, Instant, Loose, State
 from engine.state.tray_die import TrayDie
 
-Alike = Callable[[Rgb, Rgb], bool]
+Alike = Callable[[Rgb, Rgb, tuple[float | None, float | None]], bool]
+"""Of two dice's colours, and their contrasts."""
 OddByHue = Callable[[Sequence[Rgb]], int | None]
 """Among colours that are all alike, the one that is still a little off."""
 

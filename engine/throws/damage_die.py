@@ -26,7 +26,7 @@ def _odd_die(step: PendingStep, dice: Sequence[Die], remembered: Rgb | None) -> 
     if not lonely and all(die.rgb for die in dice):
         return step.odd_by_hue([die.rgb for die in dice if die.rgb])
     if len(lonely) > 1:
-        lonely = [(at, rgb) for at, rgb in lonely if remembered and step.alike(remembered, rgb)]
+        lonely = [(at, rgb) for at, rgb in lonely if remembered and step.alike(remembered, rgb, (None, None))]
     return lonely[0][0] if len(lonely) == 1 else None
 
 

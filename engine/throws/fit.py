@@ -177,4 +177,4 @@ def ask(
 
 
 def same_colour(one: Die, other: Die, alike: Alike) -> bool:
-    return one.rgb is None or other.rgb is None or alike(one.rgb, other.rgb)
+    return one.rgb is None or other.rgb is None or alike(one.rgb, other.rgb, (one.contrast, other.contrast))

@@ -10,7 +10,14 @@ def as_seen(landing: Landing, photo: str | None, timing: Timing = "in_time") -> 
     reading = landing.new_dice
     return Seen(
         dice=tuple(
-            Die(face=die.face, sides=die.sides, rgb=die.rgb, colour=die.colour, spot=spot)
+            Die(
+                face=die.face,
+                sides=die.sides,
+                rgb=die.rgb,
+                contrast=die.contrast,
+                colour=die.colour,
+                spot=spot,
+            )
             for spot, die in zip(landing.new, reading.dice, strict=True)
         ),
         damage_die=reading.damage_die,

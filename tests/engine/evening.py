@@ -34,7 +34,7 @@ class Evening:
 
     def apply(self, command):
         now = engine.Instant(run=self.run, seconds=self.now)
-        context = engine.Context(lambda: next(self.ids), self.die, lambda a, b: a == b, self, now)
+        context = engine.Context(lambda: next(self.ids), self.die, lambda a, b, _: a == b, self, now)
         self.step = step = engine.apply(self.state, command, context)
         if not step.ignored:
             self.steps.append((self.state, step))

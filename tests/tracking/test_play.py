@@ -220,3 +220,13 @@ def test_a_counted_die_that_tips_over_as_its_like_lands_beside_it_is_a_question(
 def test_a_die_that_an_unseen_hand_sets_down_while_it_hides_others_isnt_counted():
     outcomes = {outcome for _, outcome in played(39004, Reader().read, nuisance="warm_lamp")}
     assert outcomes == {"right", "asked"}
+
+
+@pytest.mark.thorough
+def test_a_1_that_stops_where_it_has_struck_another_1_away_is_not_taken_for_that():
+    assert dict(bench_evening.played(58204, Reader().read))["check"] != "wrong"
+
+
+@pytest.mark.thorough
+def test_the_damage_die_of_two_handfuls_is_not_the_one_that_lies_in_the_sun():
+    assert dict(bench_evening.played(58204, Reader().read, "window"))["attack"] == "right unasked"

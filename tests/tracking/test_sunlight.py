@@ -38,7 +38,7 @@ def test_a_die_is_known_by_its_pips_and_not_by_the_shadow_across_it():
     picture, floor = draw([die("white", 2, 320, 240)], PALE), draw([], PALE)
     mark = Mark.of(320, 240, 52, sight_of(half_in_shade(picture)))
     assert mark.resemblance(sight_of(half_in_shade(floor))) < OTHER
-    assert mark.resemblance(sight_of(picture)) > SAME
+    assert mark.resemblance(sight_of(half_in_shade(0.8 * picture))) > SAME
 
 
 @pytest.mark.thorough

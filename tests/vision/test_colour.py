@@ -38,6 +38,12 @@ def test_shade_does_not_split_a_set(reader, colour, light):
     assert (reading.damage_die, [die.group for die in reading.dice]) == (None, [0, 0, 0, 0])
 
 
+def test_white_dice_in_shade_are_white_and_unlike_a_black_one_in_the_sun():
+    seen = ((90, 92, 95), 1.4), ((40, 40, 44), -1.6), ((88, 90, 94), 1.3), ((250, 250, 246), 1.7)
+    dice, odd = grouped([FoundDie(0, 0, 50, 3, 1, rgb, name(rgb), contrast=pips) for rgb, pips in seen])
+    assert ([die.colour for die in dice], odd) == (["white", "black", "white", "white"], 1)
+
+
 def test_no_die_is_the_odd_one_if_one_of_three_is_halfway_between_the_others():
     seen = (255, 255, 255), (93, 92, 88), (37, 38, 42)
     assert grouped([FoundDie(0, 0, 50, 3, 1, rgb, name(rgb)) for rgb in seen])[1] is None

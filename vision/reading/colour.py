@@ -23,6 +23,7 @@ _WASHED_OUT = 220  # the level from which a face may have been whitened
 _STRONGER = 25  # by how many levels a rim must be more colourful than its face
 _COLOURFUL = 0.25  # the saturation from which a hue can be trusted to a few degrees
 _DIM = 90  # the level below which it can't
+_PLAIN_PIPS = 0.6  # the contrast from which they are plainly darker, or paler, than the body
 _ANOTHER_HUE = math.radians(9)
 _SHOULDER = 275  # the level that a camera's tone curve bends towards, to hold highlights back
 _HUES = (
@@ -48,7 +49,7 @@ def body_colour(looks: Sequence[Look]) -> Rgb:
 def contrast(looks: Sequence[Look], body: Rgb) -> float:
     """The logarithm of how much brighter the body is than its pips, which is the same in sun and shade."""
     pips = _median_of_the_likeliest(looks, sign=-1, within=0.42, count=5)
-    return math.log((max(body) + 8) / (pips.max() + 8))
+    return round(math.log((max(body) + 8) / (pips.max() + 8)), 2)
 
 
 def _median_of_the_likeliest(looks: Sequence[Look], *, sign: int, within: float, count: int) -> NDArray[Any]:
@@ -92,13 +93,8 @@ def name(rgb: Rgb) -> str:
     return "pink" if word == "red" and saturation < 0.5 and value > 0.65 else word
 
 
-def alike(first: Rgb, second: Rgb) -> bool:
-    return bool(_differences([first, second])[0, 1] <= 1)
-
-
-def of_one_set(first: FoundDie, second: FoundDie) -> bool:
-    """Like `alike`, though one may lie in the sun and the other in shade."""
-    return bool(_differences([first.rgb, second.rgb], [first.contrast, second.contrast])[0, 1] <= 1)
+def alike(first: Rgb, second: Rgb, contrasts: Sequence[float | None] = (None, None)) -> bool:
+    return bool(_differences([first, second], contrasts)[0, 1] <= 1)
 
 
 def odd_by_hue(colours: Sequence[Rgb]) -> int | None:
@@ -123,7 +119,9 @@ def grouped(dice: Sequence[FoundDie]) -> tuple[tuple[FoundDie, ...], int | None]
     sets = sorted(_sets(dice), key=len, reverse=True)
     result = list(dice)
     for group, members in enumerate(sets):
-        word = Counter(name(dice[index].rgb) for index in members).most_common(1)[0][0]
+        words = Counter(name(dice[index].rgb) for index in members)
+        word = words.most_common(1)[0][0]
+        word = "white" if word == "grey" and "white" in words else word  # the rest lie in shade
         for index in members:
             result[index] = replace(dice[index], group=group, colour=word)
     odd = _odd(sets)
@@ -146,17 +144,20 @@ def _tints_and_brightnesses(colours: Sequence[Rgb]) -> tuple[NDArray[Any], NDArr
     return levels[:, ::-1] @ _TINT / brightnesses, brightnesses
 
 
-def _differences(colours: Sequence[Rgb], contrasts: Sequence[float | None] = (None,)) -> NDArray[Any]:
+def _differences(colours: Sequence[Rgb], contrasts: Sequence[float | None]) -> NDArray[Any]:
     """How unlike each two dice look. Above 1, they are taken to be of different sets.
 
     Shade changes a die's brightness, and glare its saturation, far more than either changes its hue.
-    Brightness counts half as much between dice whose pips stand out equally: one of them lies in the sun.
+    Between dice whose pips stand out equally, brightness counts half as much: one of them lies in the sun.
+    And no light makes dark pips pale.
     """
     tints, brightnesses = _tints_and_brightnesses(colours)
     saturation = (abs(tints[:, None]) - abs(tints)) ** 2
     hue = np.maximum(0, abs(tints[:, None] - tints) ** 2 - saturation)
-    brighter, known = abs(np.log(brightnesses[:, None] / brightnesses)), np.array(contrasts, float)
-    brightness = np.fmin(brighter, np.maximum(brighter / 2, 0.6 * abs(known[:, None] - known))) ** 2
+    brighter, pips = abs(np.log(brightnesses[:, None] / brightnesses)), np.array(contrasts, float)
+    brightness = np.fmin(brighter, np.maximum(brighter / 2, 0.6 * abs(pips[:, None] - pips))) ** 2
+    opposite = (pips[:, None] > _PLAIN_PIPS) & (pips < -_PLAIN_PIPS)
+    brightness += opposite | opposite.T
     return np.asarray(np.sqrt(hue / 0.155**2 + saturation / 0.28**2 + brightness / 0.95**2))
 
 

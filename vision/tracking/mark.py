@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import cv2
 import numpy as np
@@ -26,7 +25,7 @@ class Mark:
     y: float
     size: float
     patch: Picture  # the die, in a thumbnail
-    portrait: Picture  # its top face, in the full picture
+    portraits: tuple[Picture, ...]  # of its top face, in the full picture
 
     @classmethod
     def of(cls, x: float, y: float, size: float, sight: Sight) -> "Mark":
@@ -35,12 +34,15 @@ class Mark:
         here = (x + 0.5) * sight.scale - 0.5, (y + 0.5) * sight.scale - 0.5
         across, down, _ = np.linalg.solve(sight.pose, (*here, 1))
         patch = _square(sight.levels, here, _PATCH * size * sight.scale)
-        portrait = _portrait(sight.picture, (x, y), size)[_LEEWAY:-_LEEWAY, _LEEWAY:-_LEEWAY]
-        return cls(across, down, size * sight.scale, patch, portrait)
+        shape, pips = (
+            each[_LEEWAY:-_LEEWAY, _LEEWAY:-_LEEWAY] for each in _portraits(sight.picture, (x, y), size)
+        )
+        portraits = (shape, pips) if pips.std() > _BLANK else (shape,)
+        return cls(across, down, size * sight.scale, patch, portraits)
 
-    @cached_property
+    @property
     def is_blank(self) -> bool:
-        return bool(self.portrait.std() < _BLANK)
+        return bool(self.portraits[0].std() <= _BLANK)
 
     def shifted(self, by: Picture) -> "Mark":
         return replace(self, x=self.x + by[0], y=self.y + by[1])
@@ -76,10 +78,11 @@ class Mark:
 
     def resemblance(self, sight: Sight) -> float:
         """By the full picture if there is one, in which a die that has turned a little is another."""
-        if sight.picture is None or self.is_blank:
+        if sight.picture is None:
             return self.likeness(sight)
-        around = _portrait(sight.picture, self.place_in_picture(sight), self.size / sight.scale)
-        return float(cv2.matchTemplate(around, self.portrait, cv2.TM_CCOEFF_NORMED).max())
+        around = _portraits(sight.picture, self.place_in_picture(sight), self.size / sight.scale)
+        pairs = zip(around, self.portraits, strict=False)
+        return min(float(cv2.matchTemplate(*pair, cv2.TM_CCOEFF_NORMED).max()) for pair in pairs)
 
     def shows_as_a_blob(self, sight: Sight, plain: Sight, share: float) -> bool:
         """Whether its colour stands out by that share of what it does in `plain`, as it does out of focus."""
@@ -116,11 +119,16 @@ def _square(image: Picture, centre: tuple[float, float], reach: float) -> Pictur
     return cv2.getRectSubPix(image, (side, side), centre)
 
 
-def _portrait(picture: Picture, centre: tuple[float, float], size: float) -> Picture:
-    """Its pips or numerals alone, which look the same in any light, and with a shadow's edge across them."""
+def _portraits(picture: Picture, centre: tuple[float, float], size: float) -> tuple[Picture, Picture]:
+    """Less its smooth part, which soft light changes; and its pips alone.
+
+    In the first, a hard shadow's edge outweighs the pips. In the second, a 1 that has turned looks the same.
+    """
     side, step = _PORTRAIT + 2 * _LEEWAY, size / _PORTRAIT / 2
     left, top = (each - step * (side - 0.5) for each in centre)
     way, flags = np.array([[step, 0, left], [0, step, top]]), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     double = cv2.warpAffine(picture, way, (2 * side, 2 * side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    face = cv2.LUT(cv2.pyrDown(double), LEVELS)
-    return cv2.addWeighted(face, 1, cv2.medianBlur(face, 7), -1, 128)
+    face = cv2.pyrDown(double)
+    levels = cv2.LUT(face, LEVELS)
+    shape = cv2.addWeighted(face, 1, cv2.blur(face, (11, 11)), -1, 128)
+    return shape, cv2.addWeighted(levels, 1, cv2.medianBlur(levels, 7), -1, 128)

@@ -34,7 +34,7 @@ def faces_match(a: Story, b: Story) -> bool:
 
 
 def alike(a: Story, b: Story) -> bool:
-    return a.die.sides == b.die.sides and colour.of_one_set(a.die, b.die)
+    return a.die.sides == b.die.sides and colour.alike(a.die.rgb, b.die.rgb, (a.die.contrast, b.die.contrast))
 
 
 def twins(a: Story, b: Story) -> bool:
