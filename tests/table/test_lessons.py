@@ -196,6 +196,14 @@ def test_only_the_gm_sees_and_forgets_what_a_secret_roll_taught(tray):
     assert (learnt(tray), tray.fetch(picture).status_code) == ([], 404)
 
 
+def test_forgetting_all_leaves_no_lesson_that_was_not_listed(tray):
+    assert not throw_passing(tray, 0, 4)
+    tray.do("correct", roll=tray.rolls()[0]["id"], die=0, face=6)
+    assert (learnt(tray), len(lessons.lessons_in(tray.data).all)) == ([], 1)
+    tray.send("lessons/forget", {"lessons": "all"})
+    assert lessons.lessons_in(tray.data).all == ()
+
+
 @pytest.mark.parametrize("trouble", ["too many", "photo gone"])
 def test_the_answer_counts_whatever_becomes_of_its_lesson(tray, monkeypatch, trouble):
     monkeypatch.setattr(lessons, "MOST_LESSONS", 1)

@@ -1,6 +1,6 @@
 """What the tray has learnt of this table's dice. It is the GM's alone, since secret rolls teach too."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from flask import Blueprint, Response, url_for
 from flask.typing import ResponseReturnValue
@@ -11,9 +11,11 @@ from table.play.teaching import Teaching
 from web.access.guard import gm_only
 from web.requests import Fields, body
 
+_Id = Annotated[int, Field(strict=True, ge=1, lt=2**63)]
+
 
 class Forget(Fields):
-    lessons: list[Annotated[int, Field(strict=True, ge=1, lt=2**63)]] = Field(max_length=1000)
+    lessons: Annotated[list[_Id], Field(max_length=1000)] | Literal["all"]
 
 
 def lesson_routes(teaching: Teaching) -> Blueprint:
@@ -44,7 +46,8 @@ def lesson_routes(teaching: Teaching) -> Blueprint:
 
     @routes.post("/api/lessons/forget")
     def forget() -> ResponseReturnValue:
-        teaching.forget(body(Forget).lessons)
+        ids = body(Forget).lessons
+        teaching.forget([each.id for each in teaching.lessons().all] if ids == "all" else ids)
         return {}
 
     return routes

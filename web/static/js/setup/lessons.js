@@ -15,9 +15,9 @@ import { faceName, kindName } from "../ui/kinds.js";
 const readLessons = asker();
 let changes = 0;
 
-/** @param {Face[]} faces */
-async function forget(faces) {
-  const reply = await send("/api/lessons/forget", { lessons: faces.flatMap((face) => face.lessons) });
+/** @param {number[] | "all"} lessons */
+async function forget(lessons) {
+  const reply = await send("/api/lessons/forget", { lessons });
   changes += 1;
   refresh();
   return reply;
@@ -28,7 +28,7 @@ export function lessonsPanel() {
   const faces = readLessons("/api/lessons", [changes, tray.state.step])?.faces ?? [];
   const forgetAll = () =>
     confirmThen("Forget every face?", "The tray will ask about each of them again.", "Forget all", () =>
-      forget(faces),
+      forget("all"),
     );
   return h(
     "section.panel.stack",
@@ -53,6 +53,6 @@ function lesson(face) {
     h("span", { "aria-hidden": true }, "="),
     die({ sides: face.sides, face: face.face }),
     h("span.grow", { class: !face.learnt && "soft" }, face.learnt ? "Learnt" : "Still asks"),
-    button("Forget", () => forget([face]), { "aria-label": `Forget the ${name}` }),
+    button("Forget", () => forget(face.lessons), { "aria-label": `Forget the ${name}` }),
   );
 }
