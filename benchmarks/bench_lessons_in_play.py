@@ -12,6 +12,7 @@ from tests.vision.logos import lesson, thrown, with_logos
 from vision.learning.lesson import Lesson
 from vision.learning.lessons import Lessons, doubted_faces
 from vision.reading.shared_reader import SharedReader
+from vision.render.lens import in_broken_sun
 from vision.render.markings import Fonts, any_numerals
 from vision.render.printing import any_printing
 from vision.render.style import Style, any_finish, any_style
@@ -30,11 +31,14 @@ def dice_set(rng: Generator, sort: str) -> tuple[Style, int]:
     return with_logos(int(rng.integers(2**31)), style, 6) if sort == SORTS[2] else style, 6
 
 
-def play(rng: Generator, reader: SharedReader, style: Style, sides: int) -> Counter[str]:
+def play(
+    rng: Generator, reader: SharedReader, style: Style, sides: int, *, sun: bool = False
+) -> Counter[str]:
     """Counts only the throws that the reader doubts for their face."""
     counts, taught, size = Counter[str](), list[Lesson](), rng.uniform(36, 60) if sides == 6 else 58
     for face in rng.integers(1, sides + 1, THROWS).tolist():
         picture = thrown(rng, style, face, size=size)
+        picture = in_broken_sun(rng, picture, size) if sun else picture
         reading = reader.read(picture, size, sides=[sides])
         if len(reading.dice) == 1 and doubted_faces(reading, picture):
             (die,) = Lessons(taught).applied(picture, reading, [sides]).dice
@@ -46,12 +50,13 @@ def play(rng: Generator, reader: SharedReader, style: Style, sides: int) -> Coun
 @click.command(help=__doc__)
 @click.option("--seed", default=54000, show_default=True)
 @click.option("--sets", default=100, show_default=True, help="Of each sort.")
-def main(seed: int, sets: int) -> None:
+@click.option("--sun", is_flag=True, help="The edges of hard shadows cross the dice.")
+def main(seed: int, sets: int, sun: bool) -> None:
     cv2.setNumThreads(1)
     reader = SharedReader()
     for number, sort in enumerate(SORTS):
         generators = (np.random.default_rng([seed + each, number]) for each in range(sets))
-        counts = sum((play(rng, reader, *dice_set(rng, sort)) for rng in generators), Counter[str]())
+        counts = sum((play(rng, reader, *dice_set(rng, sort), sun=sun) for rng in generators), Counter[str]())
         click.echo(f"{sort}: " + ", ".join(f"{counts[name]} {name}" for name in OUTCOMES))
 
 

@@ -2,6 +2,7 @@
 
 import colorsys
 import math
+import statistics
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -38,26 +39,26 @@ _HUES = (
 
 
 def body_colour(looks: Sequence[Look]) -> Rgb:
-    """The colour of the top face between its pips. A median, so that glints don't count."""
-    colour = _median_of_the_likeliest(looks, sign=1, within=0.52, count=50)
+    return body_and_contrast(looks)[0]
+
+
+def body_and_contrast(looks: Sequence[Look]) -> tuple[Rgb, float]:
+    """The colour of the top face between its pips. A median, so that glints don't count.
+
+    The contrast is the logarithm of how much brighter that is than the pips, in sun and shade alike.
+    """
+    shrunk = [cv2.resize(look.crop, (BODY_SIDE, BODY_SIDE), interpolation=cv2.INTER_AREA) for look in looks]
+    pixels, bodies = np.array(shrunk).reshape(len(looks), -1, 3), np.array([it.body.ravel() for it in looks])
+    likeliest = np.argsort(bodies - 20 * (reach(BODY_SIDE) > 0.52))[:, -50:]
+    colour = np.median(np.take_along_axis(pixels, likeliest[..., None], 1), (0, 1))
     if colour.max() >= _WASHED_OUT:
         colour = np.median([_from_the_rim(look.crop, colour) for look in looks], 0)
+    near = reach(BODY_SIDE) <= 0.42
+    pips = statistics.median(
+        pixels[:, near].max(2).flat[bodies[:, near].argsort(None)[: 5 * len(looks)]].tolist()
+    )
     blue, green, red = colour
-    return round(red), round(green), round(blue)
-
-
-def contrast(looks: Sequence[Look], body: Rgb) -> float:
-    """The logarithm of how much brighter the body is than its pips, which is the same in sun and shade."""
-    pips = _median_of_the_likeliest(looks, sign=-1, within=0.42, count=5)
-    return round(math.log((max(body) + 8) / (pips.max() + 8)), 2)
-
-
-def _median_of_the_likeliest(looks: Sequence[Look], *, sign: int, within: float, count: int) -> NDArray[Any]:
-    """Of the cells that are most like the body, or with a `sign` of -1 least, within so many edges."""
-    shrunk = [cv2.resize(look.crop, (BODY_SIDE, BODY_SIDE), interpolation=cv2.INTER_AREA) for look in looks]
-    pixels, beyond = np.array(shrunk).reshape(len(looks), -1, 3), reach(BODY_SIDE) > within
-    likeliest = np.argsort([sign * look.body.ravel() - 99 * beyond for look in looks])[:, -count:]
-    return np.asarray(np.median(np.take_along_axis(pixels, likeliest[..., None], 1), (0, 1)))
+    return (round(red), round(green), round(blue)), round(math.log((colour.max() + 8) / (pips + 8)), 2)
 
 
 def whole_die_colour(crop: Picture) -> Rgb:

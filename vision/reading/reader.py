@@ -213,8 +213,9 @@ def _within(small: Sighting, large: Sighting) -> bool:
 
 
 def _die(sighting: Sighting) -> FoundDie:
-    rgb, (across, down) = colour.body_colour(sighting.looks), sighting.lean.tolist()
+    (rgb, contrast), (across, down) = colour.body_and_contrast(sighting.looks), sighting.lean.tolist()
     place = sighting.x, sighting.y, sighting.size
     confidence = sighting.confidence * (1 - sighting.emblem * sighting.may_be_an_emblem)
-    die = FoundDie(*place, sighting.face, confidence, rgb, colour.name(rgb), lean=(across, down))
-    return replace(die, contrast=colour.contrast(sighting.looks, rgb))
+    return FoundDie(
+        *place, sighting.face, confidence, rgb, colour.name(rgb), lean=(across, down), contrast=contrast
+    )

@@ -8,13 +8,12 @@ import numpy as np
 
 from vision.reading.reading import Picture
 from vision.tracking.masks import Mask, where
-from vision.tracking.sight import LEVELS, Sight
+from vision.tracking.portrait import Portrait
+from vision.tracking.sight import Sight
 
 SAME, OTHER = 0.8, 0.55  # likeness to a die: above, it is that die; below, it is no such die
 FAR = 4.0  # edges
 _PATCH = 0.8  # edges from a die's centre
-_BLANK = 4  # levels, by which a face varies
-_PORTRAIT, _LEEWAY = 16, 5  # pixels: to an edge, and that a die may seem to shift
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +24,7 @@ class Mark:
     y: float
     size: float
     patch: Picture  # the die, in a thumbnail
-    portraits: tuple[Picture, ...]  # of its top face, in the full picture
+    portrait: Portrait  # its top face, in the full picture
 
     @classmethod
     def of(cls, x: float, y: float, size: float, sight: Sight) -> "Mark":
@@ -34,15 +33,7 @@ class Mark:
         here = (x + 0.5) * sight.scale - 0.5, (y + 0.5) * sight.scale - 0.5
         across, down, _ = np.linalg.solve(sight.pose, (*here, 1))
         patch = _square(sight.levels, here, _PATCH * size * sight.scale)
-        shape, pips = (
-            each[_LEEWAY:-_LEEWAY, _LEEWAY:-_LEEWAY] for each in _portraits(sight.picture, (x, y), size)
-        )
-        portraits = (shape, pips) if pips.std() > _BLANK else (shape,)
-        return cls(across, down, size * sight.scale, patch, portraits)
-
-    @property
-    def is_blank(self) -> bool:
-        return bool(self.portraits[0].std() <= _BLANK)
+        return cls(across, down, size * sight.scale, patch, Portrait.of(sight.picture, (x, y), size))
 
     def shifted(self, by: Picture) -> "Mark":
         return replace(self, x=self.x + by[0], y=self.y + by[1])
@@ -80,9 +71,8 @@ class Mark:
         """By the full picture if there is one, in which a die that has turned a little is another."""
         if sight.picture is None:
             return self.likeness(sight)
-        around = _portraits(sight.picture, self.place_in_picture(sight), self.size / sight.scale)
-        pairs = zip(around, self.portraits, strict=False)
-        return min(float(cv2.matchTemplate(*pair, cv2.TM_CCOEFF_NORMED).max()) for pair in pairs)
+        around = Portrait.of(sight.picture, self.place_in_picture(sight), self.size / sight.scale)
+        return self.portrait.resemblance(around)
 
     def shows_as_a_blob(self, sight: Sight, plain: Sight, share: float) -> bool:
         """Whether its colour stands out by that share of what it does in `plain`, as it does out of focus."""
@@ -117,18 +107,3 @@ def floor_round(marks: list[Mark], sight: Sight, *, but: list[Mark]) -> Mask:
 def _square(image: Picture, centre: tuple[float, float], reach: float) -> Picture:
     side = 2 * max(2, round(reach)) + 1
     return cv2.getRectSubPix(image, (side, side), centre)
-
-
-def _portraits(picture: Picture, centre: tuple[float, float], size: float) -> tuple[Picture, Picture]:
-    """Less its smooth part, which soft light changes; and its pips alone.
-
-    In the first, a hard shadow's edge outweighs the pips. In the second, a 1 that has turned looks the same.
-    """
-    side, step = _PORTRAIT + 2 * _LEEWAY, size / _PORTRAIT / 2
-    left, top = (each - step * (side - 0.5) for each in centre)
-    way, flags = np.array([[step, 0, left], [0, step, top]]), cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-    double = cv2.warpAffine(picture, way, (2 * side, 2 * side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    face = cv2.pyrDown(double)
-    levels = cv2.LUT(face, LEVELS)
-    shape = cv2.addWeighted(face, 1, cv2.blur(face, (11, 11)), -1, 128)
-    return shape, cv2.addWeighted(levels, 1, cv2.medianBlur(levels, 7), -1, 128)

@@ -70,5 +70,5 @@ class Survey:
     def lost_in(self, later: Sight) -> list[Mark]:
         """The new dice that have moved or been covered since. A doubtful one may be only bare floor."""
         watched = self.new + self.outside or self.unread
-        marks = [each.mark for each in watched if not (each.doubt and each.mark.is_blank)]
+        marks = [each.mark for each in watched if not (each.doubt and each.mark.portrait.is_blank)]
         return [mark for mark in marks if mark.resemblance(later) < SAME]
