@@ -70,7 +70,8 @@ def test_dice_that_lay_hidden_as_the_camera_started_are_no_throw(upset):
     filming.lay(filming.dice(2, 5, 3))
     filming.upset_for(1)
     filming.film(2)
-    assert filming.seen[-1] in [("moved", [2, 3, 5]), ("lying", [2, 3, 5])]
+    assert {kind for kind, _ in filming.seen} <= {"moved", "lying"}
+    assert sorted(die.face for die in filming.throws[-1].reading.dice) == [2, 3, 5]
     assert not filming.counted
 
 

@@ -25,7 +25,7 @@ _STRONGER = 25  # by how many levels a rim must be more colourful than its face
 _COLOURFUL = 0.25  # the saturation from which a hue can be trusted to a few degrees
 _DIM = 90  # the level below which it can't
 _PLAIN_PIPS = 0.6  # the contrast from which they are plainly darker, or paler, than the body
-_ANOTHER_HUE = math.radians(9)
+_ANOTHER_HUE = math.radians(8)
 _SHOULDER = 275  # the level that a camera's tone curve bends towards, to hold highlights back
 _HUES = (
     (14, "red"),

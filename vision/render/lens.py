@@ -49,6 +49,24 @@ def photographed(rng: Generator, picture: Picture, die_size: float) -> Picture:
     return taken
 
 
+def in_broken_sun(rng: Generator, picture: Picture, die_size: float) -> Picture:
+    """Through blinds, a window frame or leaves, so that the edges of shadows cross the dice's faces."""
+    shape = picture.shape[:2]
+    if rng.random() < 0.5:
+        bearing, period = rng.uniform(0, np.pi), die_size * log_uniform(rng, 0.9, 9)
+        along = np.tensordot([np.cos(bearing), np.sin(bearing)], np.indices(shape), 1)
+        gaps = np.sin(along * 2 * np.pi / period + rng.uniform(0, 7)) * period / 6
+    else:
+        grain = die_size * log_uniform(rng, 0.5, 4)
+        gaps = clouds(rng, shape, grain, log_uniform(rng, 0.6, 1.6)) * grain * 0.7
+    # `gaps` is about how far a pixel lies inside the light.
+    penumbra = max(1, die_size * log_uniform(rng, 0.025, 0.3))
+    lit = (1 + np.tanh((gaps + rng.normal(0, 0.1) * die_size) / penumbra)) / 2
+    sun = rng.uniform(0.95, 1.5) * np.exp(rng.uniform(0, 0.1) * np.array([-1, 0, 1]))
+    shade = sun[::-1] * rng.uniform(0.24, 0.65)
+    return np.asarray(np.clip(picture * mix(shade, sun, lit), 0, 255), np.uint8)
+
+
 def _in_a_glow(rng: Generator, image: Picture) -> Picture:
     """Coloured light from LEDs or a screen, stronger on one side."""
     tint = hsv(rng.random(), rng.uniform(0.6, 1), 1)

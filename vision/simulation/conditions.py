@@ -97,6 +97,25 @@ def _passing_shadow(footage: Footage) -> Film:
     )
 
 
+def _blinds(footage: Footage) -> Film:
+    """Sun between slats, three times as bright as their shade, in 4 to 11 hard stripes."""
+    down, across = np.indices((150, 200)) / 200
+    along = ((across + 1j * down) * cmath.rect(1, footage.rng.uniform(0, math.tau))).real
+    light = 0.85 + 0.45 * np.tanh(5 * np.sin(along * footage.rng.uniform(25, 70)))
+    return footage.lit(lambda _: light)
+
+
+def _leaves(footage: Footage) -> Film:
+    """Patches of sun, twice as bright as the shade, that sway in the wind."""
+    rng = footage.rng
+    gaps = cv2.GaussianBlur(rng.standard_normal((80, 104), np.float32), (0, 0), rng.uniform(2.5, 6))
+    light = 0.85 + 0.3 * np.tanh(2 * gaps / gaps.std())
+    rates, reach = rng.uniform(1, 4, 2), rng.uniform(0.5, 2.5)
+    return footage.lit(
+        lambda t: cv2.getRectSubPix(light, (96, 72), ((52, 40) + reach * np.sin(rates * t)).tolist())
+    )
+
+
 def _moving_camera(footage: Footage, drift: float, shake: float) -> Film:
     """`drift` and `shake` are shares of the picture's long side: in a second, and either way."""
     photo, rng = footage.photo, footage.rng
@@ -199,6 +218,8 @@ CONDITIONS: dict[str, Callable[[Footage], Film]] = {
     "long_shadows": partial(_shadows, lamps=1),
     "crossing_shadows": partial(_shadows, lamps=2),
     "passing_shadow": _passing_shadow,
+    "blinds": _blinds,
+    "leaves": _leaves,
     "drift": partial(_moving_camera, drift=0.025, shake=0),
     "hand_held": partial(_moving_camera, drift=0.01, shake=0.008),
     "auto_exposure": _auto_exposure,

@@ -39,6 +39,7 @@ from vision.training.rows import (
 from vision.training.showing import Showing
 
 _LEGIBLE = 2.2
+_SUNNY = 0.18  # the share of scenes
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,9 @@ class SceneMaker:
         picture, rows, parts = self._real() if is_real else self._rendered()
         if len(rows) > ROWS:
             return self.make()
+        # After the labels, since a shadow across a face would pass for a body in which the marks are lost.
+        if self._rng.random() < _SUNNY:
+            picture = lens.in_broken_sun(self._rng, picture, min(LARGEST, max(rows[:, SIZE], default=30)))
         inside = (SIDE / 2 - np.abs(rows[:, [X, Y]] - SIDE / 2).max(1)) / rows[:, SIZE]
         is_die = rows[:, KIND] != NOT_A_DIE
         rows[is_die & (inside < 0.36), KIND] = UNJUDGED
