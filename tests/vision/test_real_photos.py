@@ -15,24 +15,24 @@ from vision.scoring import judge, pair_up
 
 # The margins allow for another processor's rounding, which can tip a die that is near a threshold.
 AT_LEAST = {  # (kind of photo, what is counted): (published, margin)
-    ("overhead", "right"): (1264, 5),
+    ("overhead", "right"): (1262, 3),
     ("overhead", "exact"): (165, 3),
     ("overhead", "odd_found"): (15, 1),
     ("overhead", "grouped"): (3364, 31),
     ("overhead", "split"): (149, 5),
     ("tilted", "right"): (181, 2),
     ("numerals", "right"): (12, 1),
-    ("size known", "right"): (1454, 6),
-    ("size known", "exact"): (181, 4),
-    ("hard", "right"): (57, 1),
+    ("size known", "right"): (1455, 6),
+    ("size known", "exact"): (184, 4),
+    ("hard", "right"): (56, 0),
 }
 AT_MOST = {
-    ("overhead", "ghosts"): (1, 3),
+    ("overhead", "ghosts"): (0, 3),
     ("overhead", "silent"): (0, 1),
-    ("overhead", "asked"): (14, 2),
+    ("overhead", "asked"): (9, 2),
     ("size known", "silent"): (0, 1),
-    ("size known", "asked"): (15, 3),
-    ("size known", "ghosts"): (1, 2),
+    ("size known", "asked"): (12, 3),
+    ("size known", "ghosts"): (0, 2),
     ("hard", "silent"): (0, 1),
 }
 
@@ -92,7 +92,7 @@ def test_no_real_logo_passes_for_a_face(real_data, folder, count, sides):
 @pytest.mark.thorough
 def test_few_real_dice_of_other_shapes_pass_for_a_d6(real_data):
     passing = [*passing_for_a_face(real_data / "photos/polyhedral/check", lambda die: die.sides not in CUBES)]
-    assert (len(passing), sum(passing) <= 6 + 1) == (246, True)
+    assert (len(passing), sum(passing) <= 5 + 1) == (246, True)
 
 
 @pytest.mark.thorough
