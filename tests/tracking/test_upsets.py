@@ -211,3 +211,10 @@ def test_a_die_that_comes_into_view_as_the_camera_is_aimed_is_not_counted():
     filming.upset_for(1.5, after=0.5)
     filming.film(3)
     assert not filming.counted
+
+
+@pytest.mark.thorough
+def test_a_die_that_is_read_while_a_sheet_still_covers_its_edge_is_no_throw(real_data):
+    name = "karolass/002.jpg"
+    photo = next(photo for each, photo in photos(real_data / "photos" / "check") if each == name)
+    assert outcome(name, photo, "sheet", Reader().read) == "nothing"

@@ -3,7 +3,7 @@
 from vision.reading import colour
 from vision.reading.doubts import SURE
 from vision.reading.reading import FoundDie
-from vision.tracking.mark import SAME
+from vision.tracking.mark import OTHER, SAME
 from vision.tracking.story import FLIGHT, Story
 
 # Distances are in edges of a die.
@@ -52,10 +52,10 @@ def in_place(a: Story, b: Story) -> bool:
 
 
 def just_as(a: Story, b: Story) -> bool:
-    """The reader's place for a small die wavers, so one that looks the very same may be further off."""
-    if not (faces_match(a, b) and in_place(a, b)):
+    """On its very spot, it may still be partly covered. And the reader's place for a small die wavers."""
+    if not faces_match(a, b) or apart(a, b) > IN_PLACE:
         return False
-    return apart(a, b) <= UNMOVED or a.mark.resemblance(b.shown_in) >= IDENTICAL
+    return a.mark.resemblance(b.shown_in) >= (OTHER if apart(a, b) <= UNMOVED else IDENTICAL)
 
 
 def shifted(a: Story, b: Story) -> bool:
