@@ -19,7 +19,7 @@ from table.storage.database import JOURNAL, open_database
 from table.storage.journal import Packed, Stamp
 from table.storage.rolls import ThisEvening
 from table.storage.store import Store
-from vision.reading.colour import alike
+from vision.reading.colour import alike, odd_one
 from web.access.pairing import Pairing
 from web.app import create_app
 
@@ -43,6 +43,7 @@ def fill(data: Path, rolls: int) -> None:
             lambda: 1,
             lambda sides: 1,
             alike,
+            odd_one,
             ThisEvening(store.journal, store.rolls, stamp),
             engine.Instant(run=0, seconds=0),
         )

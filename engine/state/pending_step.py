@@ -23,8 +23,8 @@ from engine.state.tray_die import TrayDie
 
 Alike = Callable[[Rgb, Rgb, tuple[float | None, float | None]], bool]
 """Of two dice's colours, and their contrasts."""
-OddByHue = Callable[[Sequence[Rgb]], int | None]
-"""Among colours that are all alike, the one that is still a little off."""
+OddOne = Callable[[Sequence[Rgb], Sequence[float | None]], int | None]
+"""Of some dice's colours and contrasts: the one die unlike all the others, as a reading would name it."""
 
 MAX_LOOSE = 6
 JUST_THROWN_SECONDS = 120
@@ -59,7 +59,7 @@ class PendingStep:
     new_id: Callable[[], int]
     die: TrayDie
     alike: Alike
-    odd_by_hue: OddByHue
+    odd_one: OddOne
     stored_roll: Callable[[int], Roll | None]
     now: Instant
     rolls: dict[int, Roll] = field(default_factory=dict)

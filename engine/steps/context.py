@@ -6,7 +6,7 @@ from typing import Protocol
 
 from engine.core.model import Model
 from engine.core.viewer import Seat
-from engine.state.pending_step import Alike, Move, OddByHue
+from engine.state.pending_step import Alike, Move, OddOne
 from engine.state.roll import Roll
 from engine.state.state import Instant, State
 from engine.state.tray_die import TrayDie
@@ -41,7 +41,7 @@ class Context:
     new_id: Callable[[], int]
     die: TrayDie
     alike: Alike
+    odd_one: OddOne
     history: History
     now: Instant
     seat: Seat | None = None
-    odd_by_hue: OddByHue = lambda _: None

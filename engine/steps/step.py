@@ -53,7 +53,7 @@ def _applied(state: State, command: Command, context: Context) -> Step:
         context.new_id,
         context.die,
         context.alike,
-        context.odd_by_hue,
+        context.odd_one,
         context.history.roll,
         context.now,
     )

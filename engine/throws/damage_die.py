@@ -17,17 +17,19 @@ SAME_COLOUR = 40  # a distance in RGB
 
 
 def _odd_die(step: PendingStep, dice: Sequence[Die], remembered: Rgb | None) -> int | None:
-    """The die unlike the others. Only when they all differ does the thrower's remembered colour decide."""
-    lonely = [
-        (at, die.rgb)
-        for at, die in enumerate(dice)
-        if die.rgb and sum(same_colour(die, other, step.alike) for other in dice) == 1
-    ]
-    if not lonely and all(die.rgb for die in dice):
-        return step.odd_by_hue([die.rgb for die in dice if die.rgb])
-    if len(lonely) > 1:
-        lonely = [(at, rgb) for at, rgb in lonely if remembered and step.alike(remembered, rgb, (None, None))]
-    return lonely[0][0] if len(lonely) == 1 else None
+    """The die unlike the others. Only when none is does the thrower's remembered colour decide."""
+    colours = [die.rgb for die in dice if die.rgb]
+    if len(colours) < len(dice):
+        return None
+    odd = step.odd_one(colours, [die.contrast for die in dice])
+    if odd is not None or not remembered:
+        return odd
+    known = [at for at, rgb in enumerate(colours) if step.alike(remembered, rgb, (None, None))]
+    return known[0] if len(known) == 1 and _stands_alone(step, dice, known[0]) else None
+
+
+def _stands_alone(step: PendingStep, dice: Sequence[Die], index: int) -> bool:
+    return sum(same_colour(dice[index], die, step.alike) for die in dice) == 1
 
 
 def _likeliest(dice: Sequence[Die], remembered: Rgb | None) -> int:
@@ -82,6 +84,6 @@ def mark_damage_die(step: PendingStep, roll: Roll, request: Request, index: int)
     if index >= len(dice):
         raise Refused(f"damage_die counts from 0, so with {words.dice(len(dice))} it can't be {index}.")
     rgb = dice[index].rgb
-    if request.character and rgb and sum(same_colour(dice[index], die, step.alike) for die in dice) == 1:
+    if request.character and rgb and _stands_alone(step, dice, index):
         step.update(damage_colours={**step.state.damage_colours, request.character: rgb})
     step.advance(roll.with_damage_die(request.marks or "", index))

@@ -13,7 +13,7 @@ from table.storage.campaigns import Campaign
 from table.storage.journal import Stamp
 from table.storage.rolls import ThisEvening
 from table.storage.store import Store
-from vision.reading.colour import alike, odd_by_hue
+from vision.reading.colour import alike, odd_one
 
 FIRST_CAMPAIGN = "First campaign"
 
@@ -50,7 +50,7 @@ def play(
     seat: Seat | None,
 ) -> Done:
     history = ThisEvening(store.journal, store.rolls, stamp)
-    context = Context(store.journal.new_roll_id, die, alike, history, now, seat, odd_by_hue)
+    context = Context(store.journal.new_roll_id, die, alike, odd_one, history, now, seat)
     step = apply(game, command, context)
     if step.ignored:
         raise Ignored

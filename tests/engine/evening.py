@@ -3,6 +3,7 @@
 from itertools import count
 
 import engine
+from vision.reading.colour import alike, odd_one
 
 WHITE, RED, BLUE, BLACK = (240, 240, 235), (200, 30, 30), (30, 60, 200), (20, 20, 20)
 COLOURS = {WHITE: "white", RED: "red", BLUE: "blue", BLACK: "black"}
@@ -34,7 +35,7 @@ class Evening:
 
     def apply(self, command):
         now = engine.Instant(run=self.run, seconds=self.now)
-        context = engine.Context(lambda: next(self.ids), self.die, lambda a, b, _: a == b, self, now)
+        context = engine.Context(lambda: next(self.ids), self.die, alike, odd_one, self, now)
         self.step = step = engine.apply(self.state, command, context)
         if not step.ignored:
             self.steps.append((self.state, step))

@@ -366,6 +366,15 @@ def test_three_colours_are_asked_about_once_for_each_character():
     assert attack("Ivo", (1, BLUE), 2, (3, RED)).status == "waiting"
 
 
+@pytest.mark.parametrize("grey", [70, 80, 90, 100])
+def test_a_die_halfway_between_the_others_leaves_the_damage_die_to_the_gm(grey):
+    evening = party()
+    evening.call("attack", who="Mara", target=5)
+    dice = [engine.Die(face=face, rgb=(level,) * 3) for face, level in enumerate((255, grey, 15), 2)]
+    assert evening.apply(engine.Seen(dice=dice)).status == "waiting"
+    assert question(evening)["reason"] == "damage_die"
+
+
 def test_no_odd_colour_is_no_question_where_none_is_needed():
     evening = Evening()
     evening.call("attack", target=12)

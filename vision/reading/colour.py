@@ -38,10 +38,6 @@ _HUES = (
 )
 
 
-def body_colour(looks: Sequence[Look]) -> Rgb:
-    return body_and_contrast(looks)[0]
-
-
 def body_and_contrast(looks: Sequence[Look]) -> tuple[Rgb, float]:
     """The colour of the top face between its pips. A median, so that glints don't count.
 
@@ -98,7 +94,14 @@ def alike(first: Rgb, second: Rgb, contrasts: Sequence[float | None] = (None, No
     return bool(_differences([first, second], contrasts)[0, 1] <= 1)
 
 
-def odd_by_hue(colours: Sequence[Rgb]) -> int | None:
+def odd_one(colours: Sequence[Rgb], contrasts: Sequence[float | None]) -> int | None:
+    """The one die unlike all the others."""
+    sets = _sets(colours, contrasts)
+    alone = [members[0] for members in sets if len(members) == 1]
+    return alone[0] if len(alone) == 1 and len(sets) == 2 else None
+
+
+def _odd_by_hue(colours: Sequence[Rgb]) -> int | None:
     """Among three or more dice that are all `alike`, one whose hue is off while the rest's match closely.
 
     That tells green stone from wood. Glare turns a hue too, but it takes the saturation with it.
@@ -117,7 +120,8 @@ def odd_by_hue(colours: Sequence[Rgb]) -> int | None:
 
 def grouped(dice: Sequence[FoundDie]) -> tuple[tuple[FoundDie, ...], int | None]:
     """The dice, numbered by set from the largest, and the index of the one unlike all the others."""
-    sets = sorted(_sets(dice), key=len, reverse=True)
+    colours, contrasts = [die.rgb for die in dice], [die.contrast for die in dice]
+    sets = sorted(_sets(colours, contrasts), key=len, reverse=True)
     result = list(dice)
     for group, members in enumerate(sets):
         words = Counter(name(dice[index].rgb) for index in members)
@@ -125,18 +129,13 @@ def grouped(dice: Sequence[FoundDie]) -> tuple[tuple[FoundDie, ...], int | None]
         word = "white" if word == "grey" and "white" in words else word  # the rest lie in shade
         for index in members:
             result[index] = replace(dice[index], group=group, colour=word)
-    odd = _odd(sets)
+    odd = odd_one(colours, contrasts)
     clear = [index for index, die in enumerate(dice) if die.confidence >= SURE]
     if odd is None and len(clear) < len(dice):
         # A ghost has a colour of its own, and mustn't hide the odd die. The reading has its doubt about it.
-        among_clear = _odd(_sets([dice[index] for index in clear]))
+        among_clear = odd_one([colours[index] for index in clear], [contrasts[index] for index in clear])
         odd = None if among_clear is None else clear[among_clear]
     return tuple(result), odd
-
-
-def _odd(sets: Sequence[Sequence[int]]) -> int | None:
-    alone = [members[0] for members in sets if len(members) == 1]
-    return alone[0] if len(alone) == 1 and len(sets) == 2 else None
 
 
 def _tints_and_brightnesses(colours: Sequence[Rgb]) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -162,11 +161,10 @@ def _differences(colours: Sequence[Rgb], contrasts: Sequence[float | None]) -> N
     return np.asarray(np.sqrt(hue / 0.155**2 + saturation / 0.28**2 + brightness / 0.95**2))
 
 
-def _sets(dice: Sequence[FoundDie]) -> list[list[int]]:
+def _sets(colours: Sequence[Rgb], contrasts: Sequence[float | None]) -> list[list[int]]:
     """Join the two most alike sets, by their mean difference, until all that are left differ."""
-    colours = [die.rgb for die in dice]
-    sets, apart = [[index] for index in range(len(dice))], _differences(colours, [d.contrast for d in dice])
-    if len(dice) == 3 and _either_end_may_be_odd(*sorted(apart[np.triu_indices(3, 1)])):
+    sets, apart = [[index] for index in range(len(colours))], _differences(colours, contrasts)
+    if len(colours) == 3 and _either_end_may_be_odd(*sorted(apart[np.triu_indices(3, 1)])):
         return sets
     np.fill_diagonal(apart, np.inf)
     while len(sets) > 1 and apart.min() <= 1:
@@ -176,7 +174,7 @@ def _sets(dice: Sequence[FoundDie]) -> list[list[int]]:
         apart[drop] = apart[:, drop] = np.inf
         sets[keep], sets[drop] = sets[keep] + sets[drop], []
     sets = [members for members in sets if members]
-    if len(sets) == 1 and (odd := odd_by_hue(colours)) is not None:
+    if len(sets) == 1 and (odd := _odd_by_hue(colours)) is not None:
         return [[index for index in sets[0] if index != odd], [odd]]
     return sets
 

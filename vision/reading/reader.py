@@ -188,10 +188,13 @@ def _of_a_set_with(faint: Sighting, dice: Sequence[Sighting]) -> bool:
     """Pale dice on a pale ground are all faint. A ghost seldom has both the size and the colour of a die."""
     is_legible = faint.confidence > SURE and faint.standing > _WITH_ITS_SET
     return is_legible and any(
-        1 / _ONE_SIZE < faint.size / die.size < _ONE_SIZE
-        and colour.alike(colour.body_colour(faint.looks), colour.body_colour(die.looks))
-        for die in dice
+        1 / _ONE_SIZE < faint.size / die.size < _ONE_SIZE and _of_one_colour(faint, die) for die in dice
     )
+
+
+def _of_one_colour(*pair: Sighting) -> bool:
+    (first, second), contrasts = zip(*(colour.body_and_contrast(die.looks) for die in pair), strict=True)
+    return colour.alike(first, second, contrasts)
 
 
 def _same(one: Candidate | Sighting, other: Candidate | Sighting) -> bool:
