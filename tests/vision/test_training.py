@@ -1,4 +1,4 @@
-"""The parts of training that need no PyTorch: labelled scenes, and the crops cut from them."""
+"""Labelled scenes, and the crops cut from them. Only the last test needs the `train` extra."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.vision.scenes import die
-from vision.reading.faces import CROP_EDGES, CROP_SIDE
+from vision.reading.faces import CROP_EDGES, CROP_SIDE, crop_at
 from vision.reading.marks import MARKS
 from vision.reading.pose import Pose
 from vision.reading.spotter import SPOT_SIDE
@@ -58,14 +58,18 @@ def spots(*kinds):
     return pictures, tables
 
 
-def store_of(*kinds, room=4, scenes=None):
+def store_of(*kinds, room=4, tables=None):
     store = SceneStore(np.random.default_rng(0), room, {"faces": lambda rows: rows[..., SIZE] > 0})
-    store.add(*scenes or spots(*kinds))
+    store.add(spots(*kinds)[1] if tables is None else tables)
     return store
 
 
-def crops_of(store, count, cut=face_crops):
-    return cut(np.random.default_rng(0), store.draw("faces", count))
+def crops_of(store, scene, count, aim=face_crops):
+    """Of a store of one scene: each crop's picture, row and geometry."""
+    crops = aim(np.random.default_rng(0), drawn := store.draw("faces", count))
+    side = SPOT_SIDE if aim is spotter_crops else CROP_SIDE
+    pictures = [crop_at(scene, *where, side) for where in zip(crops.centres, crops.sides, strict=True)]
+    return np.stack(pictures), drawn.rows, crops.geometry
 
 
 def showing_of(*dice):
@@ -126,18 +130,18 @@ def test_the_lower_die_of_a_stack_is_marked():
 def test_a_false_find_beside_a_steep_die_is_not_turned_upside_down():
     pictures, tables = spots(5)
     tables[0, 0, LEAN_Y] = -0.7
-    store, rows = store_of(room=1, scenes=(pictures, tables)), np.zeros((1, FALSE_FINDS, COLUMNS))
+    store, rows = store_of(room=1, tables=tables), np.zeros((1, FALSE_FINDS, COLUMNS))
     rows[0, 0, [X, Y, SIZE]] = 70, 125, 30
     store.add_false_finds(np.array([0]), rows)
-    crops = crops_of(store, 60)
-    below = crops.pictures[crops.rows[:, KIND] == 0]
+    crops, rows, _ = crops_of(store, pictures[0], 60)
+    below = crops[rows[:, KIND] == 0]
     assert below[:, : CROP_SIDE // 2].any()
     assert not below[:, CROP_SIDE // 2 :].any()
 
 
 def test_a_crops_geometry_leads_back_to_its_die():
-    crops = crops_of(store_of(3), 20)
-    for picture, (across, down, log_size, *_) in zip(crops.pictures, crops.geometry, strict=True):
+    for picture, _, geometry in zip(*crops_of(store_of(3), spots(3)[0][0], 20), strict=True):
+        across, down, log_size = geometry[:3]
         spot = cv2.moments(picture[..., 0])
         centre = (CROP_SIDE - 1) / 2 + np.array([across, down]) * CROP_SIDE / CROP_EDGES
         assert [spot["m10"] / spot["m00"], spot["m01"] / spot["m00"]] == pytest.approx(centre, abs=0.2)
@@ -147,7 +151,7 @@ def test_a_crops_geometry_leads_back_to_its_die():
 
 def test_unjudged_dice_and_replaced_scenes_give_no_crops():
     store = store_of(1, 2, UNJUDGED, room=3)
-    store.add(*spots(4))
+    store.add(spots(4)[1])
     assert set(store.draw("faces", 50).rows[:, KIND]) == {2, 4}
 
 
@@ -173,18 +177,28 @@ def test_scenes_of_every_kind_hold_every_kind_with_its_pose():
     assert (np.hypot(*(rows[:, POSE][:, :2] - rows[:, [X, Y]]).T) < 0.6 * rows[:, SIZE]).all()
 
 
-@pytest.mark.parametrize("cut", [spotter_crops, mark_crops])
-def test_a_crops_pose_leads_back_to_the_head_of_its_numeral(cut):
+@pytest.mark.parametrize("aim", [spotter_crops, mark_crops])
+def test_a_crops_pose_leads_back_to_the_head_of_its_numeral(aim):
     pose = Pose(75, 105, 40, 2, (0.3, -0.2))
     pictures, tables = spots(1)
     head = np.array([pose.x, pose.y]) + pose.axes @ [0, -0.2]
     pictures[0] = 255 * np.exp(-((np.indices((SIDE, SIDE)).T - head) ** 2).sum(2) / 6)[..., None]
     tables[0, 0, [SIZE, SIDES, MARK]] = 50, 7, MARKS.index("7")
     tables[0, 0, POSE] = pose.x, pose.y, pose.side, pose.turn, *pose.tilt
-    crops = crops_of(store_of(scenes=(pictures, tables)), 20, cut)
-    for picture, geometry in zip(crops.pictures, crops.geometry, strict=True):
+    for picture, _, geometry in zip(*crops_of(store_of(tables=tables), pictures[0], 20, aim), strict=True):
         x, y, zoom, turn, *tilt = geometry[5:] if len(picture) == SPOT_SIDE else [*geometry, 0, 0]
         told = np.array([x, y]) + Pose(x, y, np.exp(zoom), turn, tilt).axes @ [0, -0.2]
         spot = cv2.moments(picture[..., 0])
         seen = (np.array([spot["m10"], spot["m01"]]) / spot["m00"] + 0.5) / len(picture) - 0.5
         assert told == pytest.approx(seen, abs=0.025)
+
+
+@pytest.mark.parametrize("aim", [face_crops, mark_crops])
+def test_training_cuts_the_crops_that_the_reader_would(aim):
+    torch, varying = pytest.importorskip("torch"), pytest.importorskip("vision.training.varying")
+    pictures, tables = scenes(2, 2, KindsSceneMaker)
+    crops = aim(np.random.default_rng(0), drawn := store_of(tables=tables).draw("faces", 12))
+    centres, sides = (torch.from_numpy(part).float() for part in (crops.centres, crops.sides))
+    cut = varying.cut(torch.from_numpy(pictures[drawn.scenes]), centres, sides, CROP_SIDE).numpy()
+    for own, scene, *where in zip(cut, drawn.scenes, crops.centres, crops.sides, strict=True):
+        assert np.abs(own - crop_at(pictures[scene], *where)).max() < 4

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 TURNS = 24  # the bins in which a net says which way up a face is
-_STEEPEST = math.radians(74)
+STEEPEST = math.radians(74)
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Pose:
         """The view's sides, as columns."""
         angle = math.hypot(*self.tilt) + 1e-9
         towards = np.array(self.tilt) / angle
-        squashing = np.eye(2) - (1 - math.cos(min(angle, _STEEPEST))) * np.outer(towards, towards)
+        squashing = np.eye(2) - (1 - math.cos(min(angle, STEEPEST))) * np.outer(towards, towards)
         return np.asarray(squashing @ turning(self.turn) * self.side)
 
     def moved(self, shift: NDArray[Any], zoom: float, turn: float) -> "Pose":

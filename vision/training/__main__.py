@@ -19,11 +19,11 @@ from vision.reading import nets
 from vision.reading.faces import CROP_SIDE
 from vision.render.markings import Fonts
 from vision.training.courses import COURSES, Course
-from vision.training.optimiser import Optimiser
+from vision.training.learning import ROUND, TEACHER, Learning
+from vision.training.nets import FaceNet
 from vision.training.photos import LabelledPhoto, labelled_photos
 from vision.training.rows import COLUMNS
 from vision.training.scenes import Materials, SceneMaker
-from vision.training.store import SceneStore
 
 BACKDROPS = (  # from scikit-image's sample pictures
     *("astronaut.png", "brick.png", "camera.png", "chelsea.png", "coffee.png", "coins.png"),
@@ -38,9 +38,8 @@ BACKDROPS = (  # from scikit-image's sample pictures
     ),
 )
 _CHUNK = 64
-_ROOM = 12_000  # scenes, of 147 kB each
 _FIRST = 800  # scenes, made before training starts
-_CHECKPOINT = 250
+_CHECKPOINTS = 12
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -64,7 +63,8 @@ def export(course: Course, trained: Any, out: Path) -> None:
     """Write each net, and its answer to the probe that `vision.reading.nets` checks on loading."""
     trained = copy.deepcopy(trained).cpu().eval().to(memory_format=torch.contiguous_format)
     probes = json.loads((nets.MODELS / "probes.json").read_bytes())
-    for name, net in trained.items():
+    for name in (course.finder, *course.readers):
+        net = trained[name]
         probe = torch.from_numpy(
             nets.probe(course.readers[name].side if name in course.readers else CROP_SIDE)
         )
@@ -85,11 +85,13 @@ def export(course: Course, trained: Any, out: Path) -> None:
 @click.option("--props", type=_FOLDER, help="Square PNG cut-outs of things that aren't dice.")
 @click.option("--start", type=click.Path(exists=True, path_type=Path), help="Weights to go on from.")
 @click.option("--halfway", is_flag=True, help="Save the mean of the first weights and the last.")
+@click.option("--teacher", default=0, metavar="TIMES", help="Teach the face reader by one so much wider.")
 @click.option("--only", default="", metavar="PART", help="Train only this, such as faces.emblem.")
 @click.option("--emblems", default=Materials.emblems, show_default=True, help="Their share of the d6.")
 @click.option("--seed", default=1, show_default=True)
 @click.option("--scenes", default=50_000, show_default=True, help="How many to render in all.")
 @click.option("--steps", default=8_000, show_default=True)
+@click.option("--times", default=1, show_default=True, help="How many times as much a step takes in.")
 @click.option("--rate", default=3e-3, show_default=True, help="The peak learning rate.")
 @click.option("--workers", default=1, show_default=True, help="Processes that render.")
 def train(
@@ -101,11 +103,13 @@ def train(
     props: Path | None,
     start: Path | None,
     halfway: bool,
+    teacher: int,
     only: str,
     emblems: float,
     seed: int,
     scenes: int,
     steps: int,
+    times: int,
     rate: float,
     workers: int,
 ) -> None:
@@ -129,38 +133,35 @@ def train(
         emblems=emblems,
     )
     course = COURSES[name]
-    learners = course.nets()
-    if start:
-        learners.load_state_dict(torch.load(start, map_location="cpu", weights_only=True))
-    learners.to(device, memory_format=torch.channels_last)
-    first = copy.deepcopy(learners.state_dict())
-    learners.requires_grad_(False).eval()
-    optimiser = Optimiser(learners.get_submodule(only).requires_grad_().train())
-    # The running mean of the weights is what is saved, so every checkpoint is fit to use.
-    mean = AveragedModel(learners, multi_avg_fn=get_ema_multi_avg_fn(0.99), use_buffers=True)
-    out.mkdir(parents=True, exist_ok=True)
-    began = time.monotonic()
     chunks = Chunks(course.scenes, materials, seed, math.ceil(scenes / _CHUNK))
     rendered = iter(DataLoader(chunks, batch_size=None, num_workers=workers))
-    rng, figures = np.random.default_rng(seed), []
-    store = SceneStore(rng, _ROOM, {net: reader.usable for net, reader in course.readers.items()})
-    for step in range(1, steps + 1):
+    learners = course.nets()
+    if teacher:
+        learners[TEACHER] = FaceNet(teacher)
+    first = torch.load(start, map_location=device, weights_only=True) if start else {}
+    learners.load_state_dict(learners.state_dict() | first)
+    learners.to(device, memory_format=torch.channels_last).requires_grad_(False).eval()
+    learners.get_submodule(only).requires_grad_().train()
+    learning = Learning(course, learners, np.random.default_rng(seed), times)
+    # The running mean of the weights is what is saved, so every checkpoint is fit to use.
+    mean = AveragedModel(learners, multi_avg_fn=get_ema_multi_avg_fn(0.8), use_buffers=True)
+    out.mkdir(parents=True, exist_ok=True)
+    began, figures, rounds = time.monotonic(), [], math.ceil(steps / ROUND)
+    for done in range(1, rounds + 1):
         # Rendering keeps pace with training.
-        while store.added < min(scenes, _FIRST + scenes * step / steps):
-            store.add(*(array.numpy() for array in next(rendered)))
-        learners.zero_grad()
-        figures.append(course.learn(learners, store, rng, device))
-        optimiser.step(rate * min(step / 50, 1, (1.01 - step / steps) / 0.7))
+        while learning.scenes < min(scenes, _FIRST * times + scenes * done / rounds):
+            learning.add(*next(rendered))
+        figures.append(learning.round(rate * min(done / 5, 1, (1.01 - done / rounds) / 0.7)))
         mean.update_parameters(learners)
-        if halfway and step == steps:
+        if halfway and done == rounds:
             last = mean.module.state_dict()
             mean.module.load_state_dict({key: (first[key] + last[key]) / 2 for key in first})
-        if step % _CHECKPOINT == 0 or step == steps:
+        if done % math.ceil(rounds / _CHECKPOINTS) == 0 or done == rounds:
             losses = ", ".join(f"{key} {np.mean([each[key] for each in figures]):.3f}" for key in figures[0])
             figures.clear()
-            click.echo(f"step {step}, {time.monotonic() - began:.0f} s: {losses}")
+            click.echo(f"step {done * ROUND}, {time.monotonic() - began:.1f} s: {losses}")
             torch.save(mean.module.state_dict(), out / f"{name}.pt")
-            export(course, mean.module, out)
+    export(course, mean.module, out)
 
 
 if __name__ == "__main__":

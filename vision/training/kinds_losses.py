@@ -4,17 +4,16 @@ import math
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 
 from vision.reading import mark_reader, spotter
 from vision.reading.pose import TURNS
-from vision.training.losses import standardised_answers
 from vision.training.rows import MARK, POSE, SIDES
 
 
-def spotter_loss(net: nn.Module, crops: Tensor, rows: Tensor, geometry: Tensor) -> tuple[Any, Any]:
-    answers, kind = standardised_answers(net, crops), rows[:, SIDES].long()
+def spotter_loss(answers: Tensor, crops: Tensor, rows: Tensor, geometry: Tensor) -> tuple[Any, Any]:
+    kind = rows[:, SIDES].long()
     naming = functional.cross_entropy(
         answers[:, spotter.KINDS], kind, label_smoothing=0.004, reduction="none"
     )
@@ -42,8 +41,8 @@ def spotter_loss(net: nn.Module, crops: Tensor, rows: Tensor, geometry: Tensor) 
     return (naming + placing + posed * (each * near).sum(1)).mean(), 1 - ((-naming).exp() * found).detach()
 
 
-def mark_loss(net: nn.Module, crops: Tensor, rows: Tensor, geometry: Tensor) -> tuple[Any, Any]:
-    answers, mark = standardised_answers(net, crops), rows[:, MARK].long()
+def mark_loss(answers: Tensor, crops: Tensor, rows: Tensor, geometry: Tensor) -> tuple[Any, Any]:
+    mark = rows[:, MARK].long()
     naming = functional.cross_entropy(
         answers[:, mark_reader.MARK], mark, label_smoothing=0.004, reduction="none"
     )

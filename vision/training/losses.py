@@ -1,9 +1,7 @@
-"""Varies scenes and crops, and scores the finders and the face reader on them."""
+"""Scores the finders and the face reader."""
 
 from typing import Any
 
-import cv2
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -21,8 +19,6 @@ from vision.reading.faces import (
     ON_A_DIE,
 )
 from vision.reading.finder import CELL, USUAL_SIZE
-from vision.reading.reading import Picture
-from vision.render.noise import Field
 from vision.training.optimiser import in_16_bits
 from vision.training.rows import (
     COLUMNS,
@@ -33,7 +29,6 @@ from vision.training.rows import (
     NO_PLAIN_FACE,
     NOT_A_DIE,
     RENDERED,
-    SIDE,
     SIZE,
     SMALLEST,
     STACKED,
@@ -43,6 +38,7 @@ from vision.training.rows import (
 )
 
 _WORTH_LEARNING = 0.15  # the score from which a false find goes to the face reader
+_SOFTER = 2  # the temperature at which a teacher's answers are compared
 
 
 def _answers(net: nn.Module, batch: Tensor) -> Any:
@@ -55,35 +51,6 @@ def standardised_answers(net: nn.Module, crops: Tensor) -> Any:
     mean = pictures.mean((1, 2, 3), keepdim=True)
     spread = (pictures.square().mean((1, 2, 3), keepdim=True) - mean**2).relu().sqrt()
     return _answers(net, (pictures - mean) / (spread + CONTRAST_FLOOR))
-
-
-def recoloured(scenes: Tensor) -> Any:
-    """Scenes or crops as floats, in other colours and exposures, so that none is seen the same way twice."""
-    count = len(scenes)
-
-    def normal(spread: float, *shape: int) -> Any:
-        return torch.randn(count, *shape, device=scenes.device) * spread
-
-    def chance(share: float) -> Any:
-        return torch.rand(count, 1, 1, device=scenes.device) < share
-
-    same = torch.eye(3, device=scenes.device)
-    shuffled = torch.where(chance(0.12), same[normal(1, 3).argsort(1)], same)
-    saturation = torch.where(chance(0.04), 0, normal(0.22, 1, 1).exp())
-    matrix = (shuffled * saturation + (1 - saturation) / 3) * (normal(0.07, 1, 3) + normal(0.15, 1, 1)).exp()
-    pictures = scenes[..., :3].float().div(255).flatten(1, 2) @ matrix
-    pictures = pictures.clamp_(1e-4, 1).log_().mul_(normal(0.2, 1, 1).exp()).exp_()
-    pictures += torch.randn_like(pictures[:1]) * normal(0.008, 1, 1)
-    return torch.cat([pictures.unflatten(1, scenes.shape[1:3]), scenes[..., 3:] / 255], 3).permute(0, 3, 1, 2)
-
-
-def shrunk(scenes: Picture, tables: Field, side: int) -> tuple[Picture, Field]:
-    """Scenes made smaller, and so sharper, as the finder's pictures mostly are."""
-    tables = tables.copy()
-    tables[..., X : Y + 1] = (tables[..., X : Y + 1] + 0.5) * side / SIDE - 0.5
-    tables[..., SIZE] *= side / SIDE
-    halved = [cv2.resize(scene, None, fx=0.5, fy=0.5) if side <= SIDE / 2 else scene for scene in scenes]
-    return np.stack([cv2.resize(scene, (side, side)) for scene in halved]), tables
 
 
 def finder_loss(net: nn.Module, pictures: Tensor, tables: Tensor) -> tuple[Any, Any]:
@@ -135,9 +102,8 @@ def finder_loss(net: nn.Module, pictures: Tensor, tables: Tensor) -> tuple[Any, 
     return loss, rows
 
 
-def face_loss(net: nn.Module, crops: Tensor, rows: Tensor, geometry: Tensor) -> tuple[Any, Any]:
+def face_loss(answers: Tensor, crops: Tensor, rows: Tensor, geometry: Tensor) -> tuple[Any, Any]:
     """The loss, and how far from right, between 0 and 1, the net was about each crop."""
-    answers = standardised_answers(net, crops)
     kind, parts = rows[:, KIND].long(), crops[:, 3:] * 2 - 1
     bodies = functional.avg_pool2d(parts.relu(), CROP_SIDE // BODY_SIDE).flatten(1)
     lowers = functional.avg_pool2d((-parts).relu(), CROP_SIDE // LOWER_SIDE).flatten(1)
@@ -157,3 +123,16 @@ def face_loss(net: nn.Module, crops: Tensor, rows: Tensor, geometry: Tensor) -> 
     loss = naming + emblem + stack * (1 + rows[:, STACKED]) + lower * 7 + is_die * placing[:, :3].sum(1) * 0.5
     loss += is_die * rows[:, RENDERED] * (placing[:, 3:].sum(1) + body * 3)
     return loss.mean(), 1 - (-naming - stack - emblem).detach().exp()
+
+
+def taught_loss(answers: Tensor, teachers: Tensor) -> Any:
+    """How far the face reader is from a wider one, which knows how doubtful each crop really is."""
+    own, wanted = answers / _SOFTER, teachers.detach() / _SOFTER
+    flags = slice(ON_A_DIE, faces.EMBLEM + 1)
+    chances = wanted[:, :CLASSES].softmax(1)
+    naming = functional.kl_div(own[:, :CLASSES].log_softmax(1), chances, reduction="batchmean")
+    flagging = functional.binary_cross_entropy_with_logits(
+        own[:, flags], wanted[:, flags].sigmoid(), reduction="none"
+    )
+    is_die = 1 - teachers.detach()[:, :CLASSES].softmax(1)[:, NOT_A_DIE]
+    return (naming + (is_die * flagging.sum(1)).mean()) * _SOFTER**2

@@ -28,10 +28,14 @@ class _Residual(nn.Module):
         return torch.relu(x + self.steps(x))
 
 
-def _trunk() -> tuple[nn.Sequential, nn.Sequential]:
+def _trunk(times: int = 1) -> tuple[nn.Sequential, nn.Sequential]:
+    first, fine, middle, late, last = (width * times for width in (24, 48, 80, 112, 128))
     return (
-        nn.Sequential(_conv(3, 24, 2), _conv(24, 24), _conv(24, 48, 2), _Residual(48)),
-        nn.Sequential(_conv(48, 80, 2), _Residual(80), _Residual(80), _conv(80, 112, 2), _conv(112, 128)),
+        nn.Sequential(_conv(3, first, 2), _conv(first, first), _conv(first, fine, 2), _Residual(fine)),
+        nn.Sequential(
+            *(_conv(fine, middle, 2), _Residual(middle), _Residual(middle)),
+            *(_conv(middle, late, 2), _conv(late, last)),
+        ),
     )
 
 
@@ -67,14 +71,17 @@ class FinderNet(nn.Module):
 class FaceNet(nn.Module):
     """For a crop: class logits, offset, log size, lean, whether it is stacked or an emblem, and its parts."""
 
-    def __init__(self) -> None:
+    def __init__(self, times: int = 1) -> None:
+        """A teacher is several `times` as wide."""
         super().__init__()
-        self.fine, self.coarse = _trunk()
-        self.body = nn.ConvTranspose2d(48, 1, 2, 2)
-        self.lower = nn.ConvTranspose2d(80, 1, 2, 2)
-        self.head = _head(128, CROP_SIDE // 16, 128, EMBLEM)
+        self.fine, self.coarse = _trunk(times)
+        self.body = nn.ConvTranspose2d(48 * times, 1, 2, 2)
+        self.lower = nn.ConvTranspose2d(80 * times, 1, 2, 2)
+        self.head = _head(128 * times, CROP_SIDE // 16, 128 * times, EMBLEM)
         # Apart, so that it can learn new emblems alone, and leave every face read as before.
-        self.emblem = nn.Sequential(_conv(80, 32), _conv(32, 28, 2), _head(28, CROP_SIDE // 16, 28, 1))
+        self.emblem = nn.Sequential(
+            _conv(80 * times, 32 * times), _conv(32 * times, 28, 2), _head(28, CROP_SIDE // 16, 28, 1)
+        )
 
     def forward(self, x: Tensor) -> Any:
         fine = self.fine(x)

@@ -39,7 +39,7 @@ from vision.training.rows import (
 from vision.training.showing import Showing
 
 _LEGIBLE = 2.2
-_SUNNY = 0.18  # the share of scenes
+_SUNNY = 0.22  # the share of scenes
 
 
 @dataclass(frozen=True)

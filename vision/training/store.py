@@ -1,4 +1,4 @@
-"""The latest scenes, from which dice are drawn by how much they still have to teach each net."""
+"""The latest scenes' tables, from which dice are drawn by how much they still have to teach each net."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from vision.reading.reading import Picture
 from vision.render.noise import Field
-from vision.training.rows import COLUMNS, FALSE_FINDS, KIND, LEAN_X, LEAN_Y, ROWS, SIDE, UNJUDGED
+from vision.training.rows import COLUMNS, FALSE_FINDS, KIND, LEAN_X, LEAN_Y, ROWS, UNJUDGED
 
 # A row's weight follows its last error. The cap keeps illegible dice from crowding out the rest.
 _LEAST_WEIGHT, _MOST_WEIGHT = 0.14, 0.55
@@ -22,7 +21,7 @@ class Drawn:
     net: str
     places: Field  # in the store
     rows: Field
-    scenes: list[Picture]
+    scenes: Field  # their places
     is_steep: Field
 
 
@@ -31,31 +30,32 @@ class SceneStore:
 
     def __init__(self, rng: Generator, room: int, nets: Mapping[str, Usable]) -> None:
         self._rng, self._room, self._usable, self.added = rng, room, nets, 0
-        self._scenes = np.empty((room, SIDE, SIDE, 4), np.uint8)
+        self._is_steep = np.zeros(room, bool)
         self._tables = np.zeros((room, ROWS + FALSE_FINDS, COLUMNS), np.float32)
         self._weights = {net: np.zeros((room, ROWS + FALSE_FINDS)) for net in nets}
 
-    def add(self, scenes: Picture, tables: Field) -> None:
-        places = (self.added + np.arange(len(scenes))) % self._room
-        self._scenes[places] = scenes
+    def add(self, tables: Field) -> Field:
+        """Returns the scenes' places."""
+        places = (self.added + np.arange(len(tables))) % self._room
+        self._is_steep[places] = np.hypot(tables[..., LEAN_X], tables[..., LEAN_Y]).max(1) > 0.55
         self._write(places, slice(None), np.pad(tables, ((0, 0), (0, FALSE_FINDS), (0, 0))))
-        self.added += len(scenes)
+        self.added += len(tables)
+        return places
 
     def add_false_finds(self, places: Field, rows: Field) -> None:
         self._write(places, slice(ROWS, None), rows)
 
-    def scenes(self, count: int) -> tuple[Field, Picture, Field]:
-        """Any scenes: their places, pictures and tables."""
+    def scenes(self, count: int) -> tuple[Field, Field]:
+        """Any scenes: their places and tables."""
         places = self._rng.integers(min(self.added, self._room), size=count)
-        return places, self._scenes[places], self._tables[places, :ROWS]
+        return places, self._tables[places, :ROWS]
 
     def draw(self, net: str, count: int) -> Drawn:
         totals = self._weights[net].cumsum()
         places = totals.searchsorted(self._rng.uniform(0, totals[-1], count), side="right")
         scenes = places // (ROWS + FALSE_FINDS)
-        is_steep = np.hypot(self._tables[scenes, :, LEAN_X], self._tables[scenes, :, LEAN_Y]).max(1) > 0.55
         rows = self._tables.reshape(-1, COLUMNS)[places]
-        return Drawn(net, places, rows, [self._scenes[scene] for scene in scenes], is_steep)
+        return Drawn(net, places, rows, scenes, self._is_steep[scenes])
 
     def mark(self, drawn: Drawn, errors: Field) -> None:
         """Note how far from right, between 0 and 1, the net was about each."""
