@@ -1,3 +1,5 @@
+import zlib
+
 import cv2
 import pytest
 from cachetools import LRUCache
@@ -9,14 +11,14 @@ answers = LRUCache(100_000_000, getsizeof=lambda answer: answer.nbytes)
 class RememberingNet:
     """Most tests film the same tray before anything happens in it, and a net's answer never varies."""
 
-    def __init__(self, path):
-        self._net, self._path = read_net(path), path
+    def __init__(self, model):
+        self._net, self._model = read_net(model), zlib.crc32(model)
 
     def setInput(self, batch):
         self._batch = batch
 
     def forward(self):
-        asked = (self._path, self._batch.shape, hash(self._batch.tobytes()))
+        asked = (self._model, self._batch.shape, hash(self._batch.tobytes()))
         if (answer := answers.get(asked)) is None:
             self._net.setInput(self._batch)
             answer = answers[asked] = self._net.forward()

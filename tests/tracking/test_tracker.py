@@ -513,7 +513,7 @@ def test_dice_shaken_under_a_hand_are_all_asked_about_though_most_keep_their_fac
         play.reach(DrawnHand(dice[2].x, 220, spread=0.6))
         filming.lay([])
         play.reach(DrawnHand(320 - left, 225, spread=0.6), 0.4)
-        filming.lay(dice := [play.die(f, (d.x - left + 6, d.y)) for f, d in zip(faces, dice, strict=True)])
+        filming.lay(dice := [play.die(f, (d.x - left + 8, d.y)) for f, d in zip(faces, dice, strict=True)])
         play.withdraw()
         filming.film()
     assert filming.seen[1:] == [("moved", [1, 2, 5])] * 2

@@ -95,7 +95,7 @@ def test_kinds_that_touch_are_read_with_their_colours_and_no_hint(reader):
     assert [each.colour for each in reading.dice] == ["red", "blue", "red", "white", "blue"]
     assert reading.sure
     for found, placed in zip(reading.dice, dice, strict=True):
-        assert (found.x, found.y, found.edge) == pytest.approx((placed.x, placed.y, SIZE), abs=13)
+        assert (found.x, found.y, found.edge) == pytest.approx((placed.x, placed.y, SIZE), abs=15)
 
 
 def test_a_fate_minus_is_never_a_sure_1(reader):

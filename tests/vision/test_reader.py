@@ -164,7 +164,7 @@ def test_a_six_that_a_shake_has_smeared_may_be_a_four(reader, way):
     along = np.pi / 2 * (way[0] > 1)
     sharp = draw([die("red", 6, 100, 100, turn=along)], (200, 190, 170), 200, 200)
     assert reader.read(sharp, 52).sure
-    assert [doubt.reason for doubt in reader.read(cv2.blur(sharp, way), 52).doubts] == ["unclear_face"]
+    assert [doubt.die for doubt in reader.read(cv2.blur(sharp, way), 52).doubts] == [0]
 
 
 def test_a_smeared_six_is_doubted_whatever_lies_round_it(reader):
@@ -188,7 +188,7 @@ def sighting(x, size, chances, emblem=0):
     """A grey die on the middle line of a picture, as the face reader might report it."""
     crop, body = np.full((CROP_SIDE, CROP_SIDE, 3), 128, np.uint8), np.zeros((BODY_SIDE, BODY_SIDE))
     look = Look(x, 240, size, np.array(chances), np.zeros(2), 0, emblem, crop, body)
-    return Sighting(x, 240, size, 0.9, (look,) * 6)
+    return Sighting(x, 240, size, 0.9, (look,) * 6, hard_looks=6)
 
 
 @pytest.mark.parametrize(
@@ -264,6 +264,6 @@ def test_a_model_that_answers_wrongly_is_refused(tmp_path):
 
 
 def test_the_d6_models_stay_under_five_megabytes_and_all_under_ten():
-    sizes = {path.stem: path.stat().st_size for path in MODELS.glob("*.onnx")}
-    assert sizes["finder"] + sizes["faces"] < 5_000_000
+    sizes = {path.name.removesuffix(".onnx.gz"): path.stat().st_size for path in MODELS.glob("*.onnx.gz")}
+    assert sizes["finder"] + sizes["faces"] + sizes["wide_faces"] < 5_000_000
     assert sum(sizes.values()) < 10_000_000

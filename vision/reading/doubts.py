@@ -12,9 +12,9 @@ SURE = 0.75  # the least mean chance of a face that is taken without asking
 _NOT_PLAIN = 0.15  # the chance of a cocked or covered face, or an emblem, that is worth a question
 _NOT_A_PLAIN_1 = 0.1  # since a round emblem is much like one large pip
 _FAINT = 0.35  # the standing from which a dropped candidate is worth one
-_LIKE_A_DIE, _NOT_RULED_OUT = 0.6, 0.15
+_LIKE_A_DIE = 0.6  # the finder's score, as for an ornate die, that is enough not to say "no dice"
 _ON_A_DIE, _HINT_OF_A_DIE_BELOW = 0.4, 0.06
-_LONG_SIDES, _HINT_IN_THEM = 0.24, 0.02  # a die flush on another passes for one die that leans twice as far
+_LONG_SIDES, _HINT_IN_THEM = 0.24, 0.015  # a die flush on another passes for one die that leans twice as far
 # How much larger than all the rest of its set a die looks when it lies on one. More, and it is another set's.
 _NEARER = 1.07, 1.2
 _MEASURABLE = 36  # in pixels; in a smaller die, that is within the error of its size
@@ -23,7 +23,7 @@ _PIPS_APART = 24  # the size in pixels from which those of a sharp one don't
 
 
 def doubts_about(
-    dice: Sequence[Sighting], dropped: Sequence[Sighting], width: int, height: int
+    dice: Sequence[Sighting], dropped: Sequence[Sighting], width: int, height: int, *, only_d6: bool
 ) -> tuple[Doubt, ...]:
     reasons = {
         die: _reason(die, [other for other in dice if other is not die], width, height) for die in dice
@@ -39,13 +39,9 @@ def doubts_about(
     doubts = [
         Doubt(reason, die.x, die.y, index) for index, (die, reason) in enumerate(reasons.items()) if reason
     ]
-    faint = [it for it in dropped if it.standing > _FAINT or (not dice and _only_the_finder_sees(it))]
+    is_bare = only_d6 and not dice
+    faint = [it for it in dropped if it.standing > _FAINT or (is_bare and it.score > _LIKE_A_DIE)]
     return (*doubts, *(Doubt("maybe_a_die", each.x, each.y, None) for each in faint))
-
-
-def _only_the_finder_sees(dropped: Sighting) -> bool:
-    """As with an ornate die. That is too little to ask about among dice, but enough not to say "no dice"."""
-    return dropped.score > _LIKE_A_DIE and dropped.being_a_die > _NOT_RULED_OUT
 
 
 def raised_dice(sightings: Sequence[Sighting], dice: Sequence[FoundDie]) -> list[Doubt]:

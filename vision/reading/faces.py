@@ -60,6 +60,7 @@ class FaceReader:
     def __init__(self, models: Path) -> None:
         # A net for each size of batch, since OpenCV lays one out afresh whenever the size changes.
         self._single, self._batched = Net("faces", models), Net("faces", models)
+        self._wide = Net("wide_faces", models)
 
     def look(self, pyramid: Pyramid, aims: Sequence[Aim]) -> list[Look]:
         crops = [_crop(pyramid, aim) for aim in aims]
@@ -70,6 +71,12 @@ class FaceReader:
             del inputs[:_BATCH]
         answers.extend(self._single(rest)[0] for rest in inputs)
         return [_look(*each) for each in zip(aims, crops, answers, strict=True)]
+
+    def look_hard(self, pyramid: Pyramid, aim: Aim, blur: float = 0) -> Look:
+        """With a net twice as wide, which takes three times as long. `blur` is in the crop's pixels."""
+        crop = _crop(pyramid, aim)
+        seen = cv2.GaussianBlur(crop, (0, 0), blur) if blur else crop
+        return _look(aim, crop, self._wide(standardised(seen))[0])
 
 
 def _crop(pyramid: Pyramid, aim: Aim) -> Picture:

@@ -36,6 +36,7 @@ from vision.reading.spotter import Level, Top, tops
 from vision.reading.verdict import Verdict, verdict
 
 _FAINT = 0.5  # the standing from which something that isn't counted is worth a question
+_FOUND, _NOT_RULED_OUT = 0.5, 0.05  # the score and the standing that will do beside a die
 _COCKED = 0.45  # how far a die may lean from what the camera's place explains
 _USUAL_LENS = 0.8  # how much that lean changes from one corner of a picture to the other
 _SQUARE_ON, _ASKEW = 0.6, 0.55  # in radians: the tilt of a d4's side, and of a d20's top
@@ -88,7 +89,8 @@ class KindsReader:
             key=lambda each: (each[0].y, each[0].x),
         )
         doubts = [Doubt(reason, die.x, die.y, index) for index, (die, reason) in enumerate(dice) if reason]
-        doubts += _uncounted([t for t in things if t.standing > _FAINT or t in judged], judged, d6, within)
+        possible = [t for t in things if t.standing > _FAINT or t in judged or _is_crowded_out(t, judged)]
+        doubts += _uncounted(possible, judged, d6, within)
         if len(dice) > MAX_DICE or any(doubt.reason == "too_many" for doubt in d6.doubts):
             doubts.insert(0, Doubt("too_many", pyramid.width / 2, pyramid.height / 2, None))
         return Reading(*colour.grouped([die for die, _ in dice]), tuple(doubts))
@@ -169,6 +171,12 @@ def _may_be_another_face(sides: Sides, pose: Pose, lean: Lean | None) -> bool:
     """Any corner of a d4's side may be its apex, and only the camera's place tells a d20's top."""
     tilt = math.hypot(*pose.tilt)
     return (sides == 4 and tilt < _SQUARE_ON) or (sides == 20 and not lean and tilt > _ASKEW)
+
+
+def _is_crowded_out(thing: Thing, dice: Collection[Thing]) -> bool:
+    """The spotter may make little of a die that runs together with another of its colour."""
+    touches = any(math.hypot(thing.x - die.x, thing.y - die.y) < 1.6 * die.size for die in dice)
+    return touches and thing.score > _FOUND and thing.standing > _NOT_RULED_OUT
 
 
 def _uncounted(

@@ -1,5 +1,6 @@
 """Runs a shipped ONNX model with OpenCV."""
 
+import gzip
 import json
 import math
 from pathlib import Path
@@ -22,7 +23,8 @@ class Net:
     """One model. Some OpenCV releases run some operators silently wrong, so it is checked on loading."""
 
     def __init__(self, name: str, folder: Path = MODELS, side: int = 48) -> None:
-        self._net = cv2.dnn.readNetFromONNX(str(folder / f"{name}.onnx"))
+        model = gzip.decompress((folder / f"{name}.onnx.gz").read_bytes())
+        self._net = cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
         expected = json.loads((folder / "probes.json").read_bytes())[name]
         if not np.allclose(digest(self(probe(side))), expected, atol=0.05):
             raise ModelError(

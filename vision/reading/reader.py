@@ -35,26 +35,31 @@ class Reader:
         self._spot_finder = Net("finder", models)  # OpenCV lays a net out afresh for each new size
 
     def read(
-        self, picture: Picture, die_size: float | None = None, *, within: Sequence[Box] | None = None
+        self,
+        picture: Picture,
+        die_size: float | None = None,
+        *,
+        within: Sequence[Box] | None = None,
+        only_d6: bool = True,
     ) -> Reading:
         """Read a picture, or only the dice whose centres lie `within` some boxes.
 
         A `die_size` in pixels saves time; dice 0.7 to 3 times as large are still found.
+        Unless `only_d6` are expected, another reader will say whether there are no dice.
         """
         pyramid = Pyramid(picture)
         sightings = self._at_known_size(pyramid, die_size, within) if die_size else self._search(pyramid)
         sightings = [s for s in _sifted(sightings) if _inside(s, within)]
         counted, dropped = _counted_and_dropped(sightings)
-        doubts = doubts_about(counted, dropped, pyramid.width, pyramid.height)
-        if doubted := {doubt.die for doubt in doubts} - {None}:
-            # Nobody is asked on the strength of a look or two.
+        reading = _reading(counted, dropped, pyramid, only_d6=only_d6)
+        if doubted := {doubt.die for doubt in reading.doubts} - {None}:
+            # Nobody is asked on the strength of a quick look or two.
             counted = [studied(self._faces, pyramid, s) if n in doubted else s for n, s in enumerate(counted)]
-            doubts = doubts_about(counted, dropped, pyramid.width, pyramid.height)
-        dice, damage_die = colour.grouped([_die(sighting) for sighting in counted])
-        doubts += tuple(each for each in raised_dice(counted, dice) if all(d.die != each.die for d in doubts))
+            reading = _reading(counted, dropped, pyramid, only_d6=only_d6)
         if len(counted) > MAX_DICE or sum(s.score > _STRONG for s in sightings) > _CROWDED:
-            doubts = (Doubt("too_many", pyramid.width / 2, pyramid.height / 2, None), *doubts)
-        return Reading(dice, damage_die, doubts)
+            too_many = Doubt("too_many", pyramid.width / 2, pyramid.height / 2, None)
+            return replace(reading, doubts=(too_many, *reading.doubts))
+        return reading
 
     def _at_known_size(self, pyramid: Pyramid, size: float, within: Sequence[Box] | None) -> list[Sighting]:
         found = find(self._finder, pyramid, min(1.5, BEST_SIZE / size), within)
@@ -103,6 +108,15 @@ class Reader:
             return sighting
         again = score_at(self._spot_finder, pyramid, sighting.x, sighting.y, sighting.size)
         return replace(sighting, score=0.7 * again + 0.3 * sighting.score)
+
+
+def _reading(
+    counted: Sequence[Sighting], dropped: Sequence[Sighting], pyramid: Pyramid, *, only_d6: bool
+) -> Reading:
+    doubts = doubts_about(counted, dropped, pyramid.width, pyramid.height, only_d6=only_d6)
+    dice, damage_die = colour.grouped([_die(sighting) for sighting in counted])
+    doubts += tuple(each for each in raised_dice(counted, dice) if all(d.die != each.die for d in doubts))
+    return Reading(dice, damage_die, doubts)
 
 
 def _inside(one: Candidate | Sighting, boxes: Sequence[Box] | None, slack: float = 0) -> bool:
@@ -161,7 +175,8 @@ def _fitting_sizes(sightings: Sequence[Sighting]) -> tuple[float, float]:
 def _sifted(sightings: Sequence[Sighting]) -> list[Sighting]:
     """One sighting for each die, less those that a larger or smaller one explains."""
     kept: list[Sighting] = []
-    for sighting in sorted(sightings, key=lambda sighting: -sighting.standing):
+    # Of two that the face reader dismisses, the finder's favourite may still be worth a question.
+    for sighting in sorted(sightings, key=lambda sighting: -max(sighting.standing, sighting.score / 3)):
         x, y, size = sighting.x, sighting.y, sighting.size
         near = [other for other in kept if abs(other.x - x) < 2 * size > abs(other.y - y)]
         if not any(_same(sighting, other) or faces_of_one_die(sighting, other) for other in near):

@@ -29,12 +29,12 @@ class SharedReader:
     ) -> Reading:
         """`sides` are the kinds expected. If that is only d6, other dice are left out."""
         with self._turn:
-            reading = Reading()
+            reading, only_d6 = Reading(), set(sides) == {6}
             if 6 in sides:
                 # Built at first use, so a damaged model is a fault on the page and typed dice still work.
                 self._d6 = self._d6 or Reader(self._models)
-                reading = self._d6.read(picture, die_size, within=within)
-            if set(sides) == {6}:
+                reading = self._d6.read(picture, die_size, within=within, only_d6=only_d6)
+            if only_d6:
                 return reading
             self._kinds = self._kinds or KindsReader(self._models)
             return self._kinds.read(picture, reading, sides, die_size, within, lean)

@@ -12,26 +12,23 @@ from numpy.typing import NDArray
 from vision.reading.faces import Aim, FaceReader, Look
 from vision.reading.finder import Candidate, Pyramid
 
-# Turns in degrees, and zooms. The turns are small because, under a tilted camera, up tells top from side.
-_SECOND_TURN = 27
-_FURTHER_LOOKS = ((-27, 1.0), (-10, 0.88), (12, 1.14), (0, 1.0))
-_ALL_ROUND = (
-    (90, 0.94),
-    (180, 1.07),
-    (270, 1.0),
-    (60, 1.07),
-    (150, 0.9),
-    (225, 0.94),
-    (305, 1.12),
-    (120, 1.0),
-)
+_SECOND_TURN = 27  # in degrees. Turns are small because, under a tilted camera, up tells top from side
+# Of the wide net's looks: turn, zoom and blur. A blur evens out the jagged pips of a small, sharpened die.
+_HARD_LOOKS = (0, 1.0, 0), (-27, 0.9, 1), (20, 1.12, 1)
+_ALL_ROUND = (90, 0.94, 1), (180, 1.07, 0), (285, 1.0, 1)
 _UPRIGHT = 0.4  # the lean up to which a face may be looked at from all round
-LIKELY = 0.9  # a chance that needs no more than two looks
+LIKELY = 0.9
+_AGREED = 0.97  # the chance of a face that needs no more than two looks
 _PLAIN = 0.99  # and one that needs no second
-_HOPELESS = 0.2
+_BORNE_OUT = 0.75  # and one that a single hard look may settle
+_HOPELESS, _RULED_OUT = 0.2, 0.03
 _EMBLEM = 0.007  # the chance of one, times that of no plain face
-_UNMISTAKABLE = 0.78  # the finder's score
+_UNMISTAKABLE, _DISPUTED = 0.78, 0.38  # the finder's score, and the least standing that it gives
 _CONVINCING = 0.7  # the finder's score at which one look isn't enough to dismiss it
+_WORTH_SEEKING, _THE_WHOLE = (
+    0.5,
+    1.3,
+)  # the score from which a die so much larger is sought there
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +40,7 @@ class Sighting:
     size: float
     score: float
     looks: tuple[Look, ...]
+    hard_looks: int = 0  # how many of them the wide net took
 
     @cached_property
     def chances(self) -> NDArray[Any]:
@@ -82,7 +80,9 @@ class Sighting:
     @cached_property
     def standing(self) -> float:
         """How far both nets believe in it. A ghost tends to look a little like every face."""
-        return float(self.confidence + self.chances[7] + self.being_a_die) / 2 * min(1, 0.25 + self.score)
+        both = float(self.confidence + self.chances[7] + self.being_a_die) / 2 * min(1, 0.25 + self.score)
+        is_disputed = self.score > _UNMISTAKABLE and self.being_a_die > _RULED_OUT
+        return max(both, _DISPUTED) if is_disputed else both
 
     @property
     def counts(self) -> bool:
@@ -96,32 +96,58 @@ class Sighting:
 
 
 def examine(faces: FaceReader, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Sighting]:
-    """One look at what is plainly a die or plainly none, two at the rest, and more unless those agree."""
+    """One look at what is plainly a die or plainly none, two at the rest, and hard ones unless they agree."""
     firsts = faces.look(pyramid, [Aim(each.x, each.y, each.size) for each in candidates])
-    glances = [_from_looks(each.score, first) for each, first in zip(candidates, firsts, strict=True)]
-    open_cases = [glance for glance in glances if not _needs_no_more(glance)]
-    seconds = faces.look(pyramid, [Aim(each.x, each.y, each.size, _SECOND_TURN) for each in open_cases])
-    settled = {}
-    for glance, second in zip(open_cases, seconds, strict=True):
+    seen = [_from_looks(each.score, first) for each, first in zip(candidates, firsts, strict=True)]
+    open_cases = {at: glance for at, glance in enumerate(seen) if not _needs_no_more(glance)}
+    seconds = faces.look(pyramid, [Aim(it.x, it.y, it.size, _SECOND_TURN) for it in open_cases.values()])
+    for (at, glance), second in zip(open_cases.items(), seconds, strict=True):
         both = _from_looks(glance.score, *glance.looks, second)
-        agreed = np.minimum(glance.chances, second.chances).max() >= LIKELY
-        settled[glance] = both if agreed else studied(faces, pyramid, both)
-    return [settled.get(glance, glance) for glance in glances]
+        seen[at] = both if _agree(glance.chances, second.chances) else _checked(faces, pyramid, both)
+    return [_sought(faces, pyramid, each, it) or it for each, it in zip(candidates, seen, strict=True)]
 
 
 def studied(faces: FaceReader, pyramid: Pyramid, sighting: Sighting) -> Sighting:
-    """With further looks, and from all round if its face is still in doubt."""
-
-    def with_looks(turns: Sequence[tuple[float, float]]) -> Sighting:
-        aims = [Aim(sighting.x, sighting.y, sighting.size * zoom, turn) for turn, zoom in turns]
-        return replace(sighting, looks=(*sighting.looks, *faces.look(pyramid, aims)))
-
-    if len(sighting.looks) > len(_FURTHER_LOOKS):
+    """With hard looks, and from all round if its face is still in doubt."""
+    if sighting.hard_looks >= len(_HARD_LOOKS):
         return sighting
-    sighting = with_looks(_FURTHER_LOOKS)
+    sighting = _with_hard_looks(faces, pyramid, sighting, _HARD_LOOKS[sighting.hard_looks :])
     if sighting.confidence < LIKELY and sighting.standing > 0.4 and math.hypot(*sighting.lean) < _UPRIGHT:
-        return with_looks(_ALL_ROUND)
+        return _with_hard_looks(faces, pyramid, sighting, _ALL_ROUND)
     return sighting
+
+
+def _checked(faces: FaceReader, pyramid: Pyramid, sighting: Sighting) -> Sighting:
+    """One hard look will do if it is plain, and bears the others out."""
+    hard = _with_hard_looks(faces, pyramid, sighting, _HARD_LOOKS[:1])
+    is_borne_out = _agree(hard.chances) and sighting.chances[hard.chances.argmax()] > _BORNE_OUT
+    return hard if is_borne_out else studied(faces, pyramid, hard)
+
+
+def _sought(faces: FaceReader, pyramid: Pyramid, candidate: Candidate, seen: Sighting) -> Sighting | None:
+    """Where only the finder sees a die, it may have taken a part for the whole, such as a large pip."""
+    if candidate.score < _WORTH_SEEKING or seen.being_a_die > 0.5:
+        return None
+    wider = faces.look_hard(pyramid, Aim(candidate.x, candidate.y, candidate.size * _THE_WHOLE))
+    if wider.chances[0] > _PLAIN:
+        return None
+    found = _from_looks(candidate.score, faces.look_hard(pyramid, Aim(wider.x, wider.y, wider.size)))
+    return studied(faces, pyramid, found) if found.confidence > LIKELY else None
+
+
+def _with_hard_looks(
+    faces: FaceReader, pyramid: Pyramid, sighting: Sighting, ways: Sequence[tuple[float, float, float]]
+) -> Sighting:
+    """They take the place of the quick ones."""
+    x, y, size = sighting.x, sighting.y, sighting.size
+    more = (faces.look_hard(pyramid, Aim(x, y, size * zoom, turn), blur) for turn, zoom, blur in ways)
+    looks = (*sighting.looks[: sighting.hard_looks], *more)
+    return replace(sighting, looks=looks, hard_looks=len(looks))
+
+
+def _agree(*chances: NDArray[Any]) -> bool:
+    shared = np.min(chances, 0)
+    return bool(shared[0] >= LIKELY or shared.max() >= _AGREED)
 
 
 def _from_looks(score: float, *looks: Look) -> Sighting:

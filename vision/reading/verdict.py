@@ -12,6 +12,7 @@ from vision.reading.reading import CUBES, EVERY_KIND, Reason, Sides
 
 SURE = 0.8  # the least chance of a kind and face that is taken without asking
 _SURE_OF_A_D4 = 0.92  # whose numerals are seen nearly edge on
+_SURE_OF_ITS_DOT = 0.95  # of a d20's 6 or 9. The triangle alone gives less, and some makers turn it round
 _LOGO, _HINT_OF_A_LOGO = 0.3, 0.007  # chances. A logo that passes for a numeral mostly leaves that hint
 _UNEXPECTED = 0.04  # how much less likely a kind is for not being expected
 _LONE_FATE = 0.1  # and a Fate die for having no other beside it, where a d6 would do as well
@@ -63,7 +64,7 @@ def verdict(
         doubt = "no_plain_face"
     elif sides not in expected:
         doubt = "other_kind"
-    elif confidence < (_SURE_OF_A_D4 if sides == 4 else SURE):
+    elif confidence < _enough(sides, face):
         turned = (sides, 15 - face)
         is_either = face in (6, 9) and turned in FACES and confidence + chances[FACES.index(turned)] > 0.9
         doubt = "six_or_nine" if is_either else "unclear_face"
@@ -71,3 +72,9 @@ def verdict(
         doubt = "no_plain_face"
     being_a_d6 = float(chances[_KIND_OF_FACE == _D6].sum())
     return Verdict(sides, face, confidence, being_a_d6, MARKS[marks.argmax()], doubt)
+
+
+def _enough(sides: Sides, face: int) -> float:
+    if sides == 20 and face in (6, 9):
+        return _SURE_OF_ITS_DOT
+    return _SURE_OF_A_D4 if sides == 4 else SURE

@@ -12,11 +12,13 @@ from vision.tracking.height import too_tall
 from vision.tracking.hindsight import Hindsight
 from vision.tracking.memory import Memory
 from vision.tracking.outline import Outline
-from vision.tracking.story import Story
+from vision.tracking.pairs import IN_PLACE, apart
+from vision.tracking.story import TOUCH, Story
 from vision.tracking.strays import snatched, unread_things
 from vision.tracking.survey import PLAIN, Noted, Survey
 
 JUST_OUTSIDE = 1.5  # edges beyond the outline
+_A_PART = 0.75  # of an edge
 
 
 def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outline) -> Survey:
@@ -29,8 +31,8 @@ def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outl
     def beyond(story: Story) -> float:
         return outline.beyond(*story.mark.place_in(sight), sight.levels) / story.mark.size
 
-    present = [each for each in stories if not beyond(each)]
-    earlier = told(memory.known)
+    earlier, soft = told(memory.known), softness(past)
+    present = [each for each in stories if not (beyond(each) or _peeps_out(each, earlier))]
     account = account_for(earlier, told(memory.vanished), present, past)
     doubts = {stories[doubt.die]: doubt.reason for doubt in reading.doubts if doubt.die is not None}
     new = [each for each in account.new if each not in doubts or not each.may_be_clutter]
@@ -46,6 +48,8 @@ def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outl
 
     things = unread_things(reading, past, [each.mark for each in earlier if each.shows], memory.glimpsed, new)
     unread = [each for each in things.suspects if not beyond(each)]
+    if soft > SOFT:  # a blur where a die lay is that die
+        unread = [b for b in unread if all(apart(a, b) > IN_PLACE or a.was_away for a in earlier)]
     beside = [s for s in new + unread if s.mark.cut(past.beside, past.sights[0], 0.4).mean() > 0.5]
     unread = [each for each in unread if each not in beside or seen_rolling(each)]  # or else fingers
     doubts |= {each: "no_plain_face" for each in new if account.kind == "thrown" and each.half_hidden}
@@ -66,8 +70,15 @@ def take_survey(reading: Reading, past: Hindsight, memory: Memory, outline: Outl
     if more := kind == "thrown" and len(new) != sight.expected.count:
         others += [Doubt("swept", x, y, None) for x, y, _ in snatched(past, new)]
         more = things.may_be_more()
-    focus = (soft := softness(past)), soft > SOFT and is_in_focus(past, reading.dice)
+    focus = soft, soft > SOFT and is_in_focus(past, reading.dice)
     return Survey(sight, kind, seen(present), seen(unseen), seen(outside), seen(unread), others, *focus, more)
+
+
+def _peeps_out(story: Story, earlier: Sequence[Story]) -> bool:
+    """What fingers leave showing of an earlier die may pass for a small one."""
+    wholes = [a for a in earlier if apart(a, story) <= IN_PLACE and story.die.edge < _A_PART * a.die.edge]
+    sight = story.shown_in
+    return bool(wholes) and story.mark.clearance(sight.hand, sight) <= TOUCH and not wholes[0].was_away
 
 
 def _lies_clear(

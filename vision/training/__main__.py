@@ -1,7 +1,5 @@
 """`python -m vision.training`: render scenes, train a set of nets on them, and export them for OpenCV."""
 
-import copy
-import json
 import math
 import time
 from importlib.resources import files
@@ -15,14 +13,12 @@ import torch
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from torch.utils.data import DataLoader
 
-from vision.reading import nets
-from vision.reading.faces import CROP_SIDE
 from vision.render.markings import Fonts
-from vision.training.courses import COURSES, Course
-from vision.training.learning import ROUND, TEACHER, Learning
-from vision.training.nets import FaceNet
+from vision.training.courses import COURSES
+from vision.training.learning import ROUND, Learning
 from vision.training.photos import LabelledPhoto, labelled_photos
 from vision.training.rows import COLUMNS
+from vision.training.saving import checkpoint, export
 from vision.training.scenes import Materials, SceneMaker
 
 BACKDROPS = (  # from scikit-image's sample pictures
@@ -59,21 +55,6 @@ class Chunks:
         return np.stack(scenes), np.stack(tables)
 
 
-def export(course: Course, trained: Any, out: Path) -> None:
-    """Write each net, and its answer to the probe that `vision.reading.nets` checks on loading."""
-    trained = copy.deepcopy(trained).cpu().eval().to(memory_format=torch.contiguous_format)
-    probes = json.loads((nets.MODELS / "probes.json").read_bytes())
-    for name in (course.finder, *course.readers):
-        net = trained[name]
-        probe = torch.from_numpy(
-            nets.probe(course.readers[name].side if name in course.readers else CROP_SIDE)
-        )
-        # A fixed shape: OpenCV takes pictures of any size even so, and won't load the finder with a free one.
-        torch.onnx.export(net, (probe,), out / f"{name}.onnx", opset_version=13, dynamo=False)
-        probes[name] = nets.digest(net(probe).detach().numpy())
-    (out / "probes.json").write_text(json.dumps(probes) + "\n")
-
-
 @click.command()
 @click.argument("name", type=click.Choice(list(COURSES)))
 @click.option(
@@ -85,7 +66,6 @@ def export(course: Course, trained: Any, out: Path) -> None:
 @click.option("--props", type=_FOLDER, help="Square PNG cut-outs of things that aren't dice.")
 @click.option("--start", type=click.Path(exists=True, path_type=Path), help="Weights to go on from.")
 @click.option("--halfway", is_flag=True, help="Save the mean of the first weights and the last.")
-@click.option("--teacher", default=0, metavar="TIMES", help="Teach the face reader by one so much wider.")
 @click.option("--only", default="", metavar="PART", help="Train only this, such as faces.emblem.")
 @click.option("--emblems", default=Materials.emblems, show_default=True, help="Their share of the d6.")
 @click.option("--seed", default=1, show_default=True)
@@ -103,7 +83,6 @@ def train(
     props: Path | None,
     start: Path | None,
     halfway: bool,
-    teacher: int,
     only: str,
     emblems: float,
     seed: int,
@@ -136,10 +115,8 @@ def train(
     chunks = Chunks(course.scenes, materials, seed, math.ceil(scenes / _CHUNK))
     rendered = iter(DataLoader(chunks, batch_size=None, num_workers=workers))
     learners = course.nets()
-    if teacher:
-        learners[TEACHER] = FaceNet(teacher)
     first = torch.load(start, map_location=device, weights_only=True) if start else {}
-    learners.load_state_dict(learners.state_dict() | first)
+    learners.load_state_dict(first or learners.state_dict())
     learners.to(device, memory_format=torch.channels_last).requires_grad_(False).eval()
     learners.get_submodule(only).requires_grad_().train()
     learning = Learning(course, learners, np.random.default_rng(seed), times)
@@ -159,8 +136,8 @@ def train(
         if done % math.ceil(rounds / _CHECKPOINTS) == 0 or done == rounds:
             losses = ", ".join(f"{key} {np.mean([each[key] for each in figures]):.3f}" for key in figures[0])
             figures.clear()
-            click.echo(f"step {done * ROUND}, {time.monotonic() - began:.1f} s: {losses}")
-            torch.save(mean.module.state_dict(), out / f"{name}.pt")
+            click.echo(f"step {done * ROUND}, {time.monotonic() - began:.0f} s: {losses}")
+            checkpoint(mean.module, out / f"{name}.pt")
     export(course, mean.module, out)
 
 

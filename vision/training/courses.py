@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -31,6 +32,7 @@ class CropNet:
     aim: Callable[[Generator, Drawn], Crops]
     loss: Callable[[Tensor, Tensor, Tensor, Tensor], tuple[Any, Any]]
     crops: int  # a step
+    wide: Callable[[], nn.Module] | None = None  # learns from the same crops, and teaches it
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,8 @@ class Course:
 
     def nets(self) -> nn.ModuleDict:
         readers = {name: reader.make() for name, reader in self.readers.items()}
-        return nn.ModuleDict({self.finder: FinderNet(), **readers})
+        wide = {f"wide_{name}": reader.wide() for name, reader in self.readers.items() if reader.wide}
+        return nn.ModuleDict({self.finder: FinderNet(), **readers, **wide})
 
 
 def _sized(least: float, most: float) -> Usable:
@@ -62,7 +65,11 @@ COURSES = {
         whole_scenes=8,
         shrunk_scenes=12,
         shrunk_sides=range(112, 145, 16),
-        readers={"faces": CropNet(FaceNet, CROP_SIDE, _sized(17, LARGEST * 1.2), face_crops, face_loss, 192)},
+        readers={
+            "faces": CropNet(
+                FaceNet, CROP_SIDE, _sized(17, LARGEST * 1.2), face_crops, face_loss, 192, partial(FaceNet, 2)
+            )
+        },
     ),
     "kinds": Course(
         KindsSceneMaker,

@@ -18,7 +18,6 @@ from vision.training.store import SceneStore
 from vision.training.varying import cut, recoloured, shrunk
 
 ROUND = 20  # steps
-TEACHER = "teacher"  # of the face reader
 _ROOM = 12_000  # scenes, of 147 kB each
 _SHARE = 64  # crops that fit a processor's cache
 
@@ -35,10 +34,7 @@ class Learning:
         }
         if self._pictures.is_cuda:
             self._steps = {side: Replayed(step) for side, step in self._steps.items()}
-        finder_learns = any(weights.requires_grad for weights in nets[course.finder].parameters())
-        self._searches = (
-            {"whole": course.whole_scenes, "shrunk": course.shrunk_scenes} if finder_learns else {}
-        )
+        self._searches = {"whole": course.whole_scenes, "shrunk": course.shrunk_scenes}
 
     @property
     def scenes(self) -> int:
@@ -92,7 +88,8 @@ class Learning:
     def _search(self, name: str, side: int, given: Tensors) -> Tensors:
         small, tables = shrunk(self._pictures[given[name]], given[f"{name} tables"], side)
         loss, false_finds = finder_loss(self._nets[self._course.finder], recoloured(small), tables)
-        loss.backward()
+        if loss.requires_grad:  # a finder that only searches still gives the readers its false finds
+            loss.backward()
         for column in (X, Y, SIZE):
             false_finds[..., column] *= SIDE / side
         return {self._course.finder: loss.detach()[None], f"{name} false finds": false_finds}
@@ -103,9 +100,9 @@ class Learning:
         answers = standardised_answers(self._nets[name], crops)
         loss, errors = reader.loss(answers, crops, rows, geometry)
         came = {name: loss.detach()[None], f"{name} error": errors}
-        if TEACHER in self._nets:
-            teachers = standardised_answers(self._nets[TEACHER], crops)
-            own_loss, came[f"{TEACHER} error"] = reader.loss(teachers, crops, rows, geometry)
+        if reader.wide:
+            teachers = standardised_answers(self._nets[f"wide_{name}"], crops)
+            own_loss, came[f"wide_{name} error"] = reader.loss(teachers, crops, rows, geometry)
             loss = loss + own_loss + taught_loss(answers, teachers)
         (loss / shares).backward()
         return came

@@ -28,8 +28,8 @@ class _Residual(nn.Module):
         return torch.relu(x + self.steps(x))
 
 
-def _trunk(times: int = 1) -> tuple[nn.Sequential, nn.Sequential]:
-    first, fine, middle, late, last = (width * times for width in (24, 48, 80, 112, 128))
+def _trunk(wider: int = 1) -> tuple[nn.Sequential, nn.Sequential]:
+    first, fine, middle, late, last = (width * wider for width in (24, 48, 80, 112, 128))
     return (
         nn.Sequential(_conv(3, first, 2), _conv(first, first), _conv(first, fine, 2), _Residual(fine)),
         nn.Sequential(
@@ -71,16 +71,15 @@ class FinderNet(nn.Module):
 class FaceNet(nn.Module):
     """For a crop: class logits, offset, log size, lean, whether it is stacked or an emblem, and its parts."""
 
-    def __init__(self, times: int = 1) -> None:
-        """A teacher is several `times` as wide."""
+    def __init__(self, wider: int = 1) -> None:
         super().__init__()
-        self.fine, self.coarse = _trunk(times)
-        self.body = nn.ConvTranspose2d(48 * times, 1, 2, 2)
-        self.lower = nn.ConvTranspose2d(80 * times, 1, 2, 2)
-        self.head = _head(128 * times, CROP_SIDE // 16, 128 * times, EMBLEM)
+        self.fine, self.coarse = _trunk(wider)
+        self.body = nn.ConvTranspose2d(48 * wider, 1, 2, 2)
+        self.lower = nn.ConvTranspose2d(80 * wider, 1, 2, 2)
+        self.head = _head(128 * wider, CROP_SIDE // 16, 128 * wider, EMBLEM)
         # Apart, so that it can learn new emblems alone, and leave every face read as before.
         self.emblem = nn.Sequential(
-            _conv(80 * times, 32 * times), _conv(32 * times, 28, 2), _head(28, CROP_SIDE // 16, 28, 1)
+            _conv(80 * wider, 32 * wider), _conv(32 * wider, 28, 2), _head(28, CROP_SIDE // 16, 28, 1)
         )
 
     def forward(self, x: Tensor) -> Any:
