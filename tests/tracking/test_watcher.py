@@ -1,3 +1,4 @@
+import gc
 import threading
 import tracemalloc
 from dataclasses import replace
@@ -9,6 +10,7 @@ from tests.tracking.filming import Filming
 from vision.reading.reader import Reader
 from vision.simulation.hand import DrawnHand
 from vision.tracking.expected import Expected
+from vision.tracking.sight import Sight
 
 
 def feed(filming):
@@ -145,3 +147,18 @@ def test_a_landing_carries_what_was_expected_when_its_dice_came_to_rest():
         ("thrown", 1),
         ("asked", 2),
     ]
+
+
+def test_a_throw_leaves_no_pictures_for_the_garbage_collector():
+    """It runs seldom, and meanwhile they would add 40 MB."""
+    filming = Filming()
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        filming.throw(2, 5)
+        gc.collect()
+        left = [each for each in gc.garbage if isinstance(each, Sight)]
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
+    assert (filming.seen, len(left)) == ([("thrown", [2, 5])], 0)

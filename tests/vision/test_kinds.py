@@ -171,6 +171,14 @@ def test_shape_mark_and_expectation_are_weighed_together(kinds, marks, expected,
     assert (result.sides, result.face, result.doubt) == said
 
 
+@pytest.mark.parametrize(
+    ("sides", "six", "doubt"), [(20, 0.92, "six_or_nine"), (20, 0.99, None), (10, 0.92, None)]
+)
+def test_a_d20s_6_needs_more_than_its_triangle(sides, six, doubt):
+    said = verdict(chances({sides: 1}, over=EVERY_KIND), chances({"6": six, "9": 1 - six}), [sides])
+    assert (said.face, said.doubt) == (6, doubt)
+
+
 def test_nets_that_contradict_each_other_are_not_sure():
     assert verdict(chances({8: 1}, over=EVERY_KIND), chances({"17": 1}), EVERY_KIND).doubt == "unclear_face"
 

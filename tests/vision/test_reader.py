@@ -20,7 +20,7 @@ from vision.reading.finder import Candidate, find
 from vision.reading.nets import MODELS, ModelError
 from vision.reading.reader import Reader
 from vision.reading.reading import MAX_DICE, Doubt, FoundDie
-from vision.reading.sighting import Sighting
+from vision.reading.sighting import Sighting, examine
 from vision.render.markings import Fonts
 from vision.render.shapes import resting, turned
 from vision.render.solid import Light
@@ -224,6 +224,67 @@ def test_a_find_is_scored_again_on_its_own(reader, monkeypatch, x, score, found)
     monkeypatch.setattr("vision.reading.reader.examine", lambda *_: [seen])
     assert seen.counts != bool(found)
     assert faces(reader.read(draw([replace(FOURTH, y=240)]), 52)) == found
+
+
+@pytest.mark.parametrize(("score", "counts"), [(0.6, True), (0.4, False)])
+def test_a_large_pip_that_the_finder_takes_for_a_die_leads_to_its_die(score, counts):
+    def look(pyramid, aim, blur=0):
+        return sighting(100, aim.size, np.eye(8)[int(aim.size > 45)]).looks[0]
+
+    nets = SimpleNamespace(look=lambda pyramid, aims: [look(pyramid, aim) for aim in aims], look_hard=look)
+    assert examine(nets, None, [Candidate(100, 240, 40, score)])[0].counts == counts
+
+
+@pytest.mark.parametrize(
+    ("no_die", "score", "alone", "only_d6", "asked"),
+    [
+        (0.93, 0.85, False, True, True),
+        (0.99, 0.85, False, True, False),
+        (0.93, 0.7, False, True, False),
+        (0.99, 0.7, True, True, True),
+        (0.99, 0.7, True, False, False),
+    ],
+)
+def test_what_only_the_finder_takes_for_a_die(reader, monkeypatch, no_die, score, alone, only_d6, asked):
+    faint = replace(sighting(400, 40, [no_die, 1 - no_die, 0, 0, 0, 0, 0, 0]), score=score)
+    seen = [faint] if alone else [faint, sighting(100, 40, [0, 0, 0, 1, 0, 0, 0, 0])]
+    monkeypatch.setattr(reader, "_search", lambda pyramid: seen)
+    reading = reader.read(draw([]), only_d6=only_d6)
+    assert [doubt.reason for doubt in reading.doubts] == ["maybe_a_die"] * asked
+
+
+class ScriptedFaces:
+    """Each net gives a 3 this chance, and a 5 the rest."""
+
+    def __init__(self, quick, hard):
+        self._quick, self._hard, self.hard_looks = quick, hard, 0
+
+    def _look(self, three):
+        return sighting(100, 40, [0, 0, 0, three, 0, 1 - three, 0, 0]).looks[0]
+
+    def look(self, pyramid, aims):
+        return [self._look(self._quick) for _ in aims]
+
+    def look_hard(self, pyramid, aim, blur=0):
+        self.hard_looks += 1
+        return self._look(self._hard)
+
+
+@pytest.mark.parametrize(
+    ("quick", "hard", "looks", "face"),
+    [
+        (0.995, 0, 0, 3),
+        (0.98, 0, 0, 3),
+        (0.9, 0.99, 1, 3),
+        (0.6, 0.99, 3, 3),
+        (0.9, 0.01, 3, 5),
+        (0.9, 0.6, 6, 3),
+    ],
+)
+def test_the_wide_net_has_the_last_word_on_a_die_that_is_not_plain(quick, hard, looks, face):
+    nets = ScriptedFaces(quick, hard)
+    [seen] = examine(nets, None, [Candidate(100, 240, 40, 0.9)])
+    assert (nets.hard_looks, seen.face) == (looks, face)
 
 
 def test_a_busy_floor_is_not_too_many_dice_and_hides_none(reader, monkeypatch):

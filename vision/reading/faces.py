@@ -24,7 +24,6 @@ GEOMETRY, ON_A_DIE, EMBLEM = slice(CLASSES, CLASSES + 5), CLASSES + 5, CLASSES +
 BODY = slice(EMBLEM + 1, EMBLEM + 1 + BODY_SIDE**2)
 LOWER = slice(BODY.stop, None)  # which parts of the crop are a die that another lies on
 CONTRAST_FLOOR = 0.02
-_BATCH = 4  # larger batches are hardly faster
 
 
 class Aim(NamedTuple):
@@ -58,19 +57,12 @@ class Look:
 
 class FaceReader:
     def __init__(self, models: Path) -> None:
-        # A net for each size of batch, since OpenCV lays one out afresh whenever the size changes.
-        self._single, self._batched = Net("faces", models), Net("faces", models)
-        self._wide = Net("wide_faces", models)
+        self._quick, self._wide = Net("faces", models), Net("wide_faces", models)
 
     def look(self, pyramid: Pyramid, aims: Sequence[Aim]) -> list[Look]:
-        crops = [_crop(pyramid, aim) for aim in aims]
-        inputs = [standardised(crop) for crop in crops]
-        answers: list[NDArray[Any]] = []
-        while len(inputs) >= _BATCH:
-            answers.extend(self._batched(np.concatenate(inputs[:_BATCH])))
-            del inputs[:_BATCH]
-        answers.extend(self._single(rest)[0] for rest in inputs)
-        return [_look(*each) for each in zip(aims, crops, answers, strict=True)]
+        """One at a time, since OpenCV keeps a copy of the weights for each size of batch."""
+        crops = [(aim, _crop(pyramid, aim)) for aim in aims]
+        return [_look(aim, crop, self._quick(standardised(crop))[0]) for aim, crop in crops]
 
     def look_hard(self, pyramid: Pyramid, aim: Aim, blur: float = 0) -> Look:
         """With a net twice as wide, which takes three times as long. `blur` is in the crop's pixels."""

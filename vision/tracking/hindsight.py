@@ -29,11 +29,12 @@ class Hindsight:
         self.sight = replace(sight, hand=hand, solid=solid, fresh=self.change.fresh & (1 - hand * solid))
         self.sights = [each for each in trail.sights if each.t < sight.t] + [self.sight]
         self.against = cache(partial(Difference, then=self.sight))
-        self.from_the_rim = cache(self._from_the_rim)
-        self.passing_specks = cache(self._passing_specks)
         self.beside = where(trail.map.beside > edge)
         self.is_relit = sight.is_relit(trail.sights[0])
         self._hands: dict[tuple[Sight, float], tuple[Mask, bool]] = {}
+        # Not caches of its methods: such a cycle would keep its pictures until the garbage is collected.
+        self._reaching: dict[Sight, Mask] = {}
+        self._specks: dict[Sight, float] = {}
 
     def hand_in(self, sight: Sight, thickness: float = ARM) -> tuple[Mask, bool]:
         """Where the hand was, and whether it is solid: if not, it may be the dice's own shadows."""
@@ -60,18 +61,23 @@ class Hindsight:
     def _stayed(self) -> Mask:
         return grown(self.dice | (self.change.changed & (1 - self.change.solid)), self.edge / 4)
 
-    def _from_the_rim(self, sight: Sight) -> Mask:
+    def from_the_rim(self, sight: Sight) -> Mask:
         """All that reaches in, grown by an edge, since of some fingers only the shading shows."""
-        change = self.against(sight)
-        passing = grown(sight.changed & (change.changed | self.sight.hand), self.edge)
-        reaching = (piece for piece, _ in pieces(passing, 5 * self.edge**2) if (piece & change.rim).any())
-        return sum(reaching, passing * 0)
+        if sight not in self._reaching:
+            change = self.against(sight)
+            passing = grown(sight.changed & (change.changed | self.sight.hand), self.edge)
+            reaching = (piece for piece, _ in pieces(passing, 5 * self.edge**2) if (piece & change.rim).any())
+            self._reaching[sight] = sum(reaching, passing * 0)
+        return self._reaching[sight]
 
-    def _passing_specks(self, sight: Sight) -> float:
+    def passing_specks(self, sight: Sight) -> float:
         """The most on any patch of a die's size, of those that are there neither before nor after."""
-        passing = cv2.min(Difference(sight, self.sights[0]).new_specks, self.against(sight).new_specks)
-        palm = grown(shrunk(grown(sight.hand, 2), 2 + 0.9 * self.edge), 0.8 * self.edge)  # with its creases
-        return float(cv2.boxFilter(passing * (1 - palm), cv2.CV_32F, (round(self.edge),) * 2).max())
+        if sight not in self._specks:
+            passing = cv2.min(Difference(sight, self.sights[0]).new_specks, self.against(sight).new_specks)
+            palm = grown(shrunk(grown(sight.hand, 2), 2 + 0.9 * self.edge), 0.8 * self.edge)  # with creases
+            most = cv2.boxFilter(passing * (1 - palm), cv2.CV_32F, (round(self.edge),) * 2).max()
+            self._specks[sight] = float(most)
+        return self._specks[sight]
 
     def _hand_is_huge(self, sight: Sight) -> bool:
         return sight.solid and area(sight.hand > self._crowd) > HUGE * sight.hand.size

@@ -35,11 +35,11 @@ class Story:
 
     def __init__(self, die: FoundDie, mark: Mark, past: Hindsight) -> None:
         self.die, self.mark, self.shown_in, self.past = die, mark, past.sight, past
-        self._likeness = cache(self._likeness_in)
+        self._raw_likeness = cache(mark.likeness)
 
-    def _likeness_in(self, sight: Sight) -> float:
+    def _likeness(self, sight: Sight) -> float:
         """In thumbnails, a shadow's edge or another die in its place may be nearly as like it as itself."""
-        like = self.mark.likeness(sight)
+        like = self._raw_likeness(sight)
         if without := self._likeness_without_it:
             return float(np.interp(like, (without, (1 + without) / 2, 1), (OTHER - 0.1, SAME, 1)))
         return like
@@ -48,7 +48,7 @@ class Story:
     def _likeness_without_it(self) -> float:
         """0, unless its place looks much like it before it came or after it left."""
         mark, ends = self.mark, (self.past.sights[0], self.past.sight)
-        likes = {end: mark.likeness(end) for end in ends if mark.room_in(end) > 0.5}
+        likes = {end: self._raw_likeness(end) for end in ends if mark.room_in(end) > 0.5}
         misleading = (
             like for end, like in likes.items() if like > 2 * SAME - 1 and mark.resemblance(end) < OTHER
         )
