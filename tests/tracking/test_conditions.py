@@ -57,3 +57,14 @@ def test_a_trayful_of_ivory_dice_is_no_hand_however_few_frames_show_them_fly(rea
     footage = staged(name, photo, "plain", seed=2)
     footage.times = [index / 5 for index in range(15)]
     assert judged(footage, watched(footage, read)).right
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["lk0103/007.jpg", "chenxiao/001.jpg", "rune55-felt-trays/021.jpg"],
+    ids=["looks like the striped floor", "is cut up by the stripes", "is a muddle to one look"],
+)
+def test_a_die_under_blinds_is_asked_about_if_it(real_data, read, name):
+    photo = next(photo for each, photo in photos(real_data / "photos" / "check") if each == name)
+    result = outcome(name, photo, "blinds", read)
+    assert result.right or result.asked

@@ -15,16 +15,16 @@ from vision.scoring import judge, pair_up
 
 # The margins allow for another processor's rounding, which can tip a die that is near a threshold.
 AT_LEAST = {  # (kind of photo, what is counted): (published, margin)
-    ("overhead", "right"): (1262, 3),
-    ("overhead", "exact"): (165, 3),
+    ("overhead", "right"): (1267, 3),
+    ("overhead", "exact"): (168, 3),
     ("overhead", "odd_found"): (15, 1),
-    ("overhead", "grouped"): (3364, 31),
+    ("overhead", "grouped"): (3368, 31),
     ("overhead", "split"): (149, 5),
     ("tilted", "right"): (181, 2),
     ("numerals", "right"): (12, 1),
-    ("size known", "right"): (1455, 6),
-    ("size known", "exact"): (184, 4),
-    ("hard", "right"): (56, 0),
+    ("size known", "right"): (1460, 6),
+    ("size known", "exact"): (187, 4),
+    ("hard", "right"): (57, 0),
 }
 AT_MOST = {
     ("overhead", "ghosts"): (0, 3),

@@ -13,6 +13,7 @@ _EDGE, _LEEWAY = 16, 5  # pixels: to an edge, and that a die may seem to shift
 _FACE = np.s_[_LEEWAY:-_LEEWAY, _LEEWAY:-_LEEWAY]
 _BLANK = 4  # levels, by which a face varies
 _BY_A_SHADOW = 0.5, 0.97  # resemblances that a hard shadow's edge across both may be the cause of
+_AS_BOLD, _FADED = 0.7, 0.4  # shares of its own contrast
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +36,17 @@ class Portrait:
         """Not by its pips alone, since a 1 that has turned has the same."""
         like = _best_match(around._detail, self._detail)
         if _BY_A_SHADOW[0] < like < _BY_A_SHADOW[1] and self._pips[_FACE].std() > _BLANK:
-            return min(like, _best_match(around._pips, self._pips))
+            return (
+                0 if self._has_only_its_shadows(around) else min(like, _best_match(around._pips, self._pips))
+            )
         return like
+
+    def _has_only_its_shadows(self, around: "Portrait") -> bool:
+        """Blur and glare would dull its pips and the rest alike."""
+        detail = min(1, around._detail[_FACE].std() / self._detail[_FACE].std())
+        return bool(
+            detail > _AS_BOLD and around._pips[_FACE].std() < _FADED * detail * self._pips[_FACE].std()
+        )
 
     @cached_property
     def _detail(self) -> Picture:

@@ -154,7 +154,8 @@ class Rest:
         plain = sum(not each.doubt and each.die.confidence >= PLAIN for each in looks if each not in others)
         outvoted = plain == LOOKS - 1 and all(each.doubt and each.die.confidence < CLOSE for each in others)
         is_shaky = seen.die.sides != 6 and all(e.die.confidence < FIRM and not e.die.learnt for e in looks)
-        if (others and not outvoted) or is_shaky:
+        muddled = any(each.doubt == "unclear_face" and each.die.confidence < CLOSE for each in looks)
+        if (others and not outvoted) or is_shaky or (muddled and plain < LOOKS - 1):
             return seen.doubt or "unclear_face"
         if 2 * (len(looks) - len(doubts)) > len(self.surveys):
             return None

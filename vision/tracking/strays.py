@@ -62,14 +62,15 @@ def strays_in(past: Hindsight, free: Mask) -> Iterator[Thing]:
     # Near a die, what is only darker may be its shadow, unless it has a pattern of its own.
     near, patterned = discs(dice, sight, _LONGEST_SHADOW), change.patterned(max(4, edge / 2.5))
     things = change.solid | np.where(near, patterned, change.sharp) & (1 - grown(sight.hand, 3))
-    things = shrunk(grown(things, 1), 1)
+    gap = max(1, edge / 10) if dice else 1  # such as a stripe of shade leaves
+    things = shrunk(grown(things, gap), gap)
     # Pips leave holes in a die. The rim of a tray that has shifted is no die with one large hole.
     filled = (piece if area(piece) < free.size / 4 else piece & things for piece, _ in pieces(things, 12))
     bodies = sum(filled, things * 0)
     thinnest, least, most = (max(1, edge / 4), edge**2 / 2, 4 * edge**2) if dice else (2, 25, free.size / 12)
     for piece, box in pieces(grown(shrunk(bodies & free, thinnest), thinnest), least):
         size, own = area(piece), area(piece & change.fresh)
-        has_come = own > max(0.6 * area(piece & change.sharp), 0.15 * size) and not (piece & change.rim).any()
+        has_come = own > max(0.6 * area(piece & change.sharp), 0.1 * size) and not (piece & change.rim).any()
         if has_come and 0.4 * max(piece[box].shape) ** 2 < size < most:
             yield *sight.centre_of(piece), 0.8 * size**0.5 / sight.scale
 
