@@ -172,7 +172,7 @@ def test_shape_mark_and_expectation_are_weighed_together(kinds, marks, expected,
 
 
 @pytest.mark.parametrize(
-    ("sides", "six", "doubt"), [(20, 0.92, "six_or_nine"), (20, 0.99, None), (10, 0.92, None)]
+    ("sides", "six", "doubt"), [(20, 0.98, "six_or_nine"), (20, 0.998, None), (10, 0.92, None)]
 )
 def test_a_d20s_6_needs_more_than_its_triangle(sides, six, doubt):
     said = verdict(chances({sides: 1}, over=EVERY_KIND), chances({"6": six, "9": 1 - six}), [sides])
