@@ -17,18 +17,15 @@ _SECOND_TURN = 27  # in degrees. Turns are small because, under a tilted camera,
 _HARD_LOOKS = (0, 1.0, 0), (-27, 0.9, 1), (20, 1.12, 1)
 _ALL_ROUND = (90, 0.94, 1), (180, 1.07, 0), (285, 1.0, 1)
 _UPRIGHT = 0.4  # the lean up to which a face may be looked at from all round
-LIKELY = 0.9
+LIKELY = 0.9  # a chance at which looking stops
 _AGREED = 0.97  # the chance of a face that needs no more than two looks
 _PLAIN = 0.99  # and one that needs no second
 _BORNE_OUT = 0.75  # and one that a single hard look may settle
-_HOPELESS, _RULED_OUT = 0.2, 0.03
+_HOPELESS, _RULED_OUT = 0.2, 0.03  # chances of being a die
 _EMBLEM = 0.007  # the chance of one, times that of no plain face
 _UNMISTAKABLE, _DISPUTED = 0.78, 0.38  # the finder's score, and the least standing that it gives
 _CONVINCING = 0.7  # the finder's score at which one look isn't enough to dismiss it
-_WORTH_SEEKING, _THE_WHOLE = (
-    0.5,
-    1.3,
-)  # the score from which a die so much larger is sought there
+_WORTH_SEEKING, _THE_WHOLE = 0.5, 1.3  # the score from which a die so much larger is sought
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from vision.reading.reading import CUBES, EVERY_KIND, Reason, Sides
 
 SURE = 0.8  # the least chance of a kind and face that is taken without asking
 _SURE_OF_A_D4 = 0.92  # whose numerals are seen nearly edge on
-_SURE_OF_ITS_DOT = 0.96  # of a d20's 6 or 9. The triangle alone gives less, and some makers turn it round
+_SURE_OF_ITS_DOT = 0.96  # of a d20's 6 or 9. Ornament may hide the dot, and then it gets a little less
 _LOGO, _HINT_OF_A_LOGO = 0.3, 0.007  # chances. A logo that passes for a numeral mostly leaves that hint
 _UNEXPECTED = 0.04  # how much less likely a kind is for not being expected
 _LONE_FATE = 0.1  # and a Fate die for having no other beside it, where a d6 would do as well
