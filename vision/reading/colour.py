@@ -96,7 +96,10 @@ def alike(first: Rgb, second: Rgb, contrasts: Sequence[float | None] = (None, No
 
 def odd_one(colours: Sequence[Rgb], contrasts: Sequence[float | None]) -> int | None:
     """The one die unlike all the others."""
-    sets = _sets(colours, contrasts)
+    return _odd(_sets(colours, contrasts))
+
+
+def _odd(sets: Sequence[Sequence[int]]) -> int | None:
     alone = [members[0] for members in sets if len(members) == 1]
     return alone[0] if len(alone) == 1 and len(sets) == 2 else None
 
@@ -129,7 +132,7 @@ def grouped(dice: Sequence[FoundDie]) -> tuple[tuple[FoundDie, ...], int | None]
         word = "white" if word == "grey" and "white" in words else word  # the rest lie in shade
         for index in members:
             result[index] = replace(dice[index], group=group, colour=word)
-    odd = odd_one(colours, contrasts)
+    odd = _odd(sets)
     clear = [index for index, die in enumerate(dice) if die.confidence >= SURE]
     if odd is None and len(clear) < len(dice):
         # A ghost has a colour of its own, and mustn't hide the odd die. The reading has its doubt about it.

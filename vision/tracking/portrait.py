@@ -36,9 +36,9 @@ class Portrait:
         """Not by its pips alone, since a 1 that has turned has the same."""
         like = _best_match(around._detail, self._detail)
         if _BY_A_SHADOW[0] < like < _BY_A_SHADOW[1] and self._pips[_FACE].std() > _BLANK:
-            return (
-                0 if self._has_only_its_shadows(around) else min(like, _best_match(around._pips, self._pips))
-            )
+            if self._has_only_its_shadows(around):
+                return 0
+            return min(like, _best_match(around._pips, self._pips))
         return like
 
     def _has_only_its_shadows(self, around: "Portrait") -> bool:

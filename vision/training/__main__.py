@@ -116,7 +116,8 @@ def train(
     rendered = iter(DataLoader(chunks, batch_size=None, num_workers=workers))
     learners = course.nets()
     first = torch.load(start, map_location=device, weights_only=True) if start else {}
-    learners.load_state_dict(first or learners.state_dict())
+    if start:
+        learners.load_state_dict(first)
     learners.to(device, memory_format=torch.channels_last).requires_grad_(False).eval()
     learners.get_submodule(only).requires_grad_().train()
     learning = Learning(course, learners, np.random.default_rng(seed), times)
