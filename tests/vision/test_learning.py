@@ -116,6 +116,13 @@ def test_a_taught_logo_that_passes_for_a_face_is_asked_about_and_never_overruled
     assert lessons.applied(picture, unlike_it) == unlike_it
 
 
+def test_answers_dont_overrule_a_face_that_the_reader_half_believes_in_but_a_label_does():
+    picture, reading = seen(30)
+    disputed = replace(reading, dice=(replace(reading.dice[0], face=3, confidence=0.56),))
+    assert unasked(taught(5, 5), picture, disputed) is None
+    assert unasked(taught(5, labelled=True), picture, disputed) == 5
+
+
 def test_a_face_that_was_merely_hard_to_see_only_bears_out_the_readers_own_guess():
     picture, reading = seen(31, face=3)
 

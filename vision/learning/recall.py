@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from vision.learning.lesson import SAME, SIMILAR, Lesson, Value, in_detail, resemblances
+from vision.learning.lesson import ORDINARY, SAME, SIMILAR, Lesson, Value, in_detail, resemblances
 from vision.learning.likeness import Likeness
 from vision.reading.reading import CUBES, SHAPES, Sides
 
@@ -49,7 +49,10 @@ def recall(face: Likeness, guess: Value, confidence: float, lessons: Sequence[Le
     if not since or closeness(since[0]) < SAME:
         return None
     vouched_for = not against and any(each.labelled and scores[each] >= SAME for each in since)
-    return Recall(value, closeness(since[0]), vouched_for or len(since) > max(1, 2 * len(against)))
+    # Ornate numerals may pass for a logo, and then for each other.
+    is_disputed = value != guess and confidence >= ORDINARY
+    is_agreed = len(since) > max(1, 2 * len(against)) and not is_disputed
+    return Recall(value, closeness(since[0]), vouched_for or is_agreed)
 
 
 def _likeliest(face: Likeness, lessons: Sequence[Lesson]) -> list[Lesson]:
