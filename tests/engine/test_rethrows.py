@@ -97,6 +97,15 @@ def test_a_die_that_was_fiddled_with_still_gives_way_to_the_throw(system, fields
     assert ([throw.faces for throw in roll.throws], evening.view()["question"]) == ([(2, 3, 4)], None)
 
 
+@pytest.mark.parametrize(("first", "kind"), [((1, 2, 3, 4), "moved"), ((4,), "thrown")])
+def test_dice_in_question_that_still_lie_there_dont_give_way_in_a_pool_of_no_stated_size(first, kind):
+    evening = called("sixes", "check", target=30)
+    evening.see(*first, kind=kind)
+    evening.see(5, 5, lying=len(first))
+    evening.do("answer")
+    assert evening.do("answer", option="join").throws[0].faces == (*first, 5, 5)
+
+
 @pytest.mark.parametrize(
     ("fields", "doubt", "then"),
     [
