@@ -4,7 +4,7 @@ from engine.core import words
 from engine.core.model import MAX_DICE
 from engine.state.pending_step import PendingStep
 from engine.state.roll import Roll
-from engine.state.state import Question, Seen
+from engine.state.state import Loose, Question, Seen
 from engine.throws import overtaking, rethrows, stragglers, twice, whole_tray
 from engine.throws.fit import fit, unread
 from engine.throws.loose_dice import use_thrown
@@ -80,6 +80,8 @@ def _see_fresh(step: PendingStep, roll: Roll | None, seen: Seen) -> None:
     fitted = stragglers.question(step, seen) or fit(seen, roll, step.alike)
     if isinstance(fitted, Question):
         step.update(question=fitted)
+        if fitted.reason == "unsure" and not step.state.roll:
+            step.update(open_ended=Loose(throw=seen.throw, at=step.now))
         if roll or len(seen.dice) > STRAY or fitted.reason == "joined":
             step.alert()
     elif fitted:
@@ -123,15 +125,15 @@ def _see_during(step: PendingStep, question: Question, seen: Seen) -> None:
 
 
 def _see_after_a_free_throw(step: PendingStep, question: Question, seen: Seen) -> None:
-    if seen.kind == "moved":
-        return
     if _goes_on_by_default(step, question, seen):
         _hold(step, seen)
     elif mended := rethrows.free_throw_with(question, seen, step.alike):
         _see_instead(step, mended)
+    elif whole := stragglers.with_its_rest(step, question, seen):
+        _see_instead(step, whole)
     elif longer := stragglers.extended(step, question, seen):
         step.update(question=longer)
-    else:
+    elif seen.kind != "moved":
         drop_question(step)
         see(step, seen)
 

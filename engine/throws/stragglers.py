@@ -22,19 +22,31 @@ def question(step: PendingStep, seen: Seen) -> Question | None:
     roll = step.find(last.roll) if last and last.roll else None
     if not (last and roll and _may_go_on(roll, step.state.roll)):
         return None
-    first, usual = last.throw, GAMES[roll.call.system].usual_dice
+    if not _may_be_the_rest(step, last, roll.call.system, seen):
+        return None
+    return _asked(seen, _last_throw(roll), roll.id).but(request=roll.waiting_for and roll.waiting_for.name)
+
+
+def with_its_rest(step: PendingStep, asked: Question, seen: Seen) -> Seen | None:
+    """A free throw that is still in question, and these dice, if they may be more of it."""
+    last, among_them = step.state.open_ended, seen.but(lying=seen.lying - asked.lying)
+    if asked.doubts and last and not last.roll and _may_be_the_rest(step, last, step.state.game, among_them):
+        return together(asked, seen).but(kind="thrown", lying=asked.lying)
+    return None
+
+
+def _may_be_the_rest(step: PendingStep, last: Loose, system: str, seen: Seen) -> bool:
+    first, usual = last.throw, GAMES[system].usual_dice
+    read = [die for die in first.dice if die.rgb]  # the camera won't miss those that the GM had to add
     may_have_lain = {doubt.die for doubt in seen.doubts if doubt.about == "new"}
-    if seen.kind != "thrown" or first.source == "typed" or seen.lying + len(may_have_lain) < len(first.dice):
-        return None
-    if len(first.dice) + len(seen.dice) > MAX_DICE:
-        return None
+    if seen.kind == "asked" or first.source == "typed" or seen.lying + len(may_have_lain) < len(read):
+        return False
+    size = len(first.dice) + len(seen.dice)
     if usual is None:
         patience = HANDFUL_SECONDS
     else:
-        patience = MISSING_DIE_SECONDS if len(first.dice) + len(seen.dice) <= usual else STRAGGLER_SECONDS
-    if step.now.since(last.at) > patience:
-        return None
-    return _asked(seen, _last_throw(roll), roll.id).but(request=roll.waiting_for and roll.waiting_for.name)
+        patience = MISSING_DIE_SECONDS if size <= usual and seen.kind == "thrown" else STRAGGLER_SECONDS
+    return size <= MAX_DICE and step.now.since(last.at) <= patience
 
 
 def _may_go_on(roll: Roll, waiting: Roll | None) -> bool:
@@ -53,7 +65,7 @@ def _last_throw(roll: Roll) -> Throw:
 
 def extended(step: PendingStep, asked: Question, seen: Seen) -> Question | None:
     """The question with yet another handful in it."""
-    if asked.reason != "joined" or asked.roll is None or seen.kind != "thrown":
+    if asked.reason != "joined" or asked.roll is None or seen.kind == "asked":
         return None
     first = _last_throw(step.roll(asked.roll))
     so_far = len(first.dice) + len(asked.dice)

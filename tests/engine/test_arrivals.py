@@ -112,6 +112,46 @@ def test_a_straggler_is_asked_about_if_the_call_did_not_say_how_many_dice(system
     assert len(evening.rolls) == 1
 
 
+@pytest.mark.parametrize("called", [False, True])
+def test_so_is_one_that_was_not_seen_to_tumble(called):
+    evening = after_6_3("sixes", "check", target=12) if called else Evening("sixes")
+    if not called:
+        evening.see(6, 3)
+    evening.see(5, 1, kind="moved", lying=2)
+    assert evening.do("answer", option="join").throws[0].faces == (6, 3, 5, 1)
+
+
+def test_dice_that_are_only_moved_or_set_down_much_later_are_no_stragglers():
+    evening = Evening()
+    evening.see(6, 3)
+    evening.see(3, kind="moved", lying=1)
+    evening.now += 4
+    evening.see(5, kind="moved", lying=2)
+    assert (evening.state.question, len(evening.rolls)) == (None, 1)
+
+
+def test_a_straggler_is_asked_about_though_the_camera_still_misses_a_die_of_the_throw():
+    evening = Evening("sixes")
+    evening.see(6, 3, doubt=[None])
+    evening.do("answer", faces=[6, 3, 4])
+    evening.see(5, 1, lying=2)
+    assert evening.state.question.prompt == "6 3 4, and then 5 1. Was that one throw?"
+
+
+@pytest.mark.parametrize(
+    ("pause", "lying", "faces"), [(2, 4, (2, 3, 4, 5, 5, 6, 1)), (11, 4, None), (2, 3, None)]
+)
+def test_more_handfuls_join_a_free_throw_that_is_still_in_question(pause, lying, faces):
+    evening = Evening("sixes")
+    evening.see(2, 3, 4, doubt=[0], lying=1)
+    evening.now += pause
+    roll = evening.see(5, 5, lying=lying)
+    if faces:
+        evening.see(6, 1, lying=6)
+        roll = evening.do("answer")
+    assert roll.throws[0].faces == (faces or (5, 5))
+
+
 def with_default(kind, **fields):
     evening = Evening("dice")
     evening.game("save_roll", name="Usual", call={"system": "dice", "kind": kind, **fields}, default=True)
