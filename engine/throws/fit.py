@@ -103,7 +103,8 @@ def _thrown_again(seen: Seen, request: Request, wanted: Die, alike: Alike) -> Co
         return ask("other_colour", prompt, seen, request, _likeliest(seen, 1))
     if len(matches) > 1 or len(seen.dice) > 2:
         prompt = f"{len(seen.dice)} dice were thrown, and only the damage die is wanted. Which counts?"
-        likeliest = seen.damage_die if seen.damage_die in matches else matches[0]
+        may_have_lain = {doubt.die for doubt in seen.doubts if doubt.about == "new"}
+        likeliest = min(matches, key=lambda at: (at != seen.damage_die, at in may_have_lain))
         return ask("too_many", prompt, seen, request, [likeliest])
     if seen.kind == "moved":
         return ask("moved", "Was that a throw?", seen, request, matches)

@@ -61,7 +61,7 @@ def _may_be_one(seen: Seen) -> bool:
 def _readings(question: Question, asked: Request) -> Iterator[Throw]:
     """The guess, with each face in turn on the dice that it may have misread, or didn't read at all.
 
-    A die that may have lain there before is also left out.
+    A die that may have lain there before is also left out. If only one is wanted, it may be any.
     """
     read = {at: die for at, die in enumerate(question.dice) if question.faces[at] is not None}
     unclear = {it.die for it in question.doubts if it.about == "face" and not it.cocked}
@@ -72,6 +72,8 @@ def _readings(question: Question, asked: Request) -> Iterator[Throw]:
         dice.append((Die(face=kinds.faces_of(sides)[0], sides=sides), kinds.faces_of(sides)))
     odd = question.damage_die if len(dice) == len(read) == len(question.dice) else None
     yield Throw(dice=tuple(die for die, _ in dice), source="seen", damage_die=odd)
+    if asked.wanted == 1:
+        yield from (Throw(dice=(die,), source="seen") for die in question.dice if not asked.spare([die]))
     if len(read) > 1 and (old := [it.die for it in question.doubts if it.about == "new" and it.die in read]):
         yield Throw(dice=tuple(die for at, die in read.items() if at != old[0]), source="seen")
     for turn in range(max((len(faces) for _, faces in dice if len(faces) > 1), default=0)):

@@ -3,7 +3,7 @@
 from itertools import count
 
 import engine
-from vision.reading.colour import alike, odd_one
+from vision.reading.sets import alike, odd_one
 
 WHITE, RED, BLUE, BLACK = (240, 240, 235), (200, 30, 30), (30, 60, 200), (20, 20, 20)
 COLOURS = {WHITE: "white", RED: "red", BLUE: "blue", BLACK: "black"}

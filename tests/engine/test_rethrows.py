@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine import PLAYERS, Refused, Seen, SeenDoubt, roll_view
+from engine import PLAYERS, Die, Refused, Seen, SeenDoubt, roll_view
 from tests.engine.evening import BLUE, RED, Evening
 
 
@@ -18,6 +18,23 @@ def choices(evening):
 
 def history(evening):
     return [(roll.throws[0].faces, roll.status) for roll in evening.rolls.values() if roll.throws]
+
+
+def test_the_explosion_of_a_6_that_the_guess_left_out_does_not_replace_it():
+    evening = called("nanochrome", "attack", target=9)
+    evening.see(5, 4, (6, RED))
+    evening.see((5, RED), (6, RED))
+    assert evening.view()["question"]["faces"] == [5, None]
+    assert evening.see((2, RED)) is None
+    assert evening.do("answer", faces=[None, 6]).damage == 14
+
+
+def test_of_two_dice_like_the_damage_die_the_guess_is_not_the_one_that_may_have_lain_there():
+    evening = called("nanochrome", "attack", target=9)
+    evening.see(5, 4, (6, RED))
+    dice = [Die(face=face, rgb=RED, colour="red") for face in (5, 3)]
+    evening.apply(Seen(dice=dice, doubts=[SeenDoubt(die=0, why="it was knocked", about="new")]))
+    assert evening.view()["question"]["faces"] == [None, 3]
 
 
 def test_the_explosion_of_a_misread_6_does_not_replace_it():
