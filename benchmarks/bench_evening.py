@@ -15,7 +15,7 @@ import numpy as np
 import dicetray
 from benchmarks.bench_play import COLOURS, any_tray
 from benchmarks.outcomes import print_trays
-from engine import GM, Die, Request, parse_command, roll_view
+from engine import GM, Die, Refused, Request, parse_command, roll_view
 from engine.throws.questions import about_dice
 from table.play.table import Table
 from vision.learning.lessons import with_lessons
@@ -50,7 +50,7 @@ def _colour(style: Style) -> list[float]:
     return [float(level) * 255 for level in style.body.mean((0, 1))[::-1]]
 
 
-def _any_two_sets(rng: np.random.Generator) -> list[Style]:
+def any_two_sets(rng: np.random.Generator) -> list[Style]:
     """That a player can tell apart."""
     while True:
         sets = [any_style(rng, Fonts()) for _ in range(2)]
@@ -64,7 +64,7 @@ class Evening:
         self._nuisance = nuisance
         self._play = any_tray(self._rng, (28, 52), physics=True)
         plain = [plain_style(*COLOURS[at]) for at in self._rng.permutation(4)[:2]]
-        self._plain, self._odd = _any_two_sets(self._rng) if any_finish else plain
+        self._plain, self._odd = any_two_sets(self._rng) if any_finish else plain
         self.table = Table.open(data, clock=lambda: self._play.ends)
         self._tracker = Tracker(with_lessons(read, self.table.teaching.lessons))
         # By photo: the dice that the GM has yet to count, and those that were read.
@@ -81,8 +81,11 @@ class Evening:
         while question := about_dice(self.table.game):
             if question.reason == "twice" and self._thrown.get(question.photo, [[]])[0]:
                 self._do("answer", option="apart")
-            else:
+                continue
+            try:
                 self._answer(question.dice, question.photo)
+            except Refused:  # the true dice don't fit beside what has been counted
+                return "wrong"
         roll = next(each for each in self.table.view(GM)["rolls"] if each["id"] == number)
         if roll["status"] == "waiting":
             return "left waiting"

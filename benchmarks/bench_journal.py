@@ -19,7 +19,7 @@ from table.storage.database import JOURNAL, open_database
 from table.storage.journal import Packed, Stamp
 from table.storage.rolls import ThisEvening
 from table.storage.store import Store
-from vision.reading.colour import alike, odd_one
+from vision.reading.sets import alike, odd_one
 from web.access.pairing import Pairing
 from web.app import create_app
 

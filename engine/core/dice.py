@@ -15,6 +15,8 @@ from engine.core.model import ANY_CASE, MAX_DICE, Count, Model, Name
 Face = Annotated[int, Field(strict=True)]
 Faces = Annotated[tuple[Face, ...], Field(max_length=MAX_DICE)]
 Rgb = tuple[int, int, int]
+Tones = tuple[()] | tuple[Rgb, Rgb]
+Colouring = tuple[Rgb, float | None, Tones]
 Source = Literal["seen", "typed", "corrected", "tray"]
 
 
@@ -22,6 +24,7 @@ class Die(Model):
     """One die. Only a die that the camera saw has an `rgb`, and a `spot`: its number in the photo.
 
     `contrast`, of its body with its pips, tells a white die in shade from a dark one.
+    `tones` are the colours that a swirled body runs between.
     `pile` names the request's pile that it was typed or rolled for.
     """
 
@@ -29,6 +32,7 @@ class Die(Model):
     sides: Sides = 6
     rgb: Rgb | None = None
     contrast: FiniteFloat | None = None
+    tones: Tones = ()
     colour: Annotated[str, ANY_CASE] | None = None
     spot: int | None = None
     pile: str | None = None
@@ -37,6 +41,10 @@ class Die(Model):
     def _has_that_face(self) -> Self:
         check_face(self.face, self.sides)
         return self
+
+    @property
+    def colouring(self) -> Colouring | None:
+        return self.rgb and (self.rgb, self.contrast, self.tones)
 
 
 class TypedDie(Model):

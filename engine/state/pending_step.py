@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from engine.core import piles
-from engine.core.dice import Die, Rgb, Throw
+from engine.core.dice import Colouring, Die, Throw
 from engine.core.errors import Conflict, Refused, Unknown
 from engine.core.free import FREE_DICE
 from engine.core.game import Call
@@ -21,10 +21,9 @@ from engine.state.rule_run import begun, inheriting, refrozen, rerun
 from engine.state.state import Aside, Instant, Loose, State
 from engine.state.tray_die import TrayDie
 
-Alike = Callable[[Rgb, Rgb, tuple[float | None, float | None]], bool]
-"""Of two dice's colours, and their contrasts."""
-OddOne = Callable[[Sequence[Rgb], Sequence[float | None]], int | None]
-"""Of some dice's colours and contrasts: the one die unlike all the others, as a reading would name it."""
+Alike = Callable[[Colouring, Colouring], bool]
+OddOne = Callable[[Sequence[Colouring]], int | None]
+"""The one die unlike all the others, as a reading would name it."""
 
 MAX_LOOSE = 6
 JUST_THROWN_SECONDS = 120

@@ -18,13 +18,13 @@ SAME_COLOUR = 40  # a distance in RGB
 
 def _odd_die(step: PendingStep, dice: Sequence[Die], remembered: Rgb | None) -> int | None:
     """The die unlike the others. Only when none is does the thrower's remembered colour decide."""
-    colours = [die.rgb for die in dice if die.rgb]
+    colours = [die.colouring for die in dice if die.colouring]
     if len(colours) < len(dice):
         return None
-    odd = step.odd_one(colours, [die.contrast for die in dice])
+    odd = step.odd_one(colours)
     if odd is not None or not remembered:
         return odd
-    known = [at for at, rgb in enumerate(colours) if step.alike(remembered, rgb, (None, None))]
+    known = [at for at, each in enumerate(colours) if step.alike((remembered, None, ()), each)]
     return known[0] if len(known) == 1 and _stands_alone(step, dice, known[0]) else None
 
 

@@ -178,4 +178,4 @@ def ask(
 
 
 def same_colour(one: Die, other: Die, alike: Alike) -> bool:
-    return one.rgb is None or other.rgb is None or alike(one.rgb, other.rgb, (one.contrast, other.contrast))
+    return one.colouring is None or other.colouring is None or alike(one.colouring, other.colouring)

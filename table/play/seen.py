@@ -15,6 +15,7 @@ def as_seen(landing: Landing, photo: str | None, timing: Timing = "in_time") -> 
                 sides=die.sides,
                 rgb=die.rgb,
                 contrast=die.contrast,
+                tones=die.tones,
                 colour=die.colour,
                 spot=spot,
             )

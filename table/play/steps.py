@@ -13,7 +13,7 @@ from table.storage.campaigns import Campaign
 from table.storage.journal import Stamp
 from table.storage.rolls import ThisEvening
 from table.storage.store import Store
-from vision.reading.colour import alike, odd_one
+from vision.reading.sets import alike, odd_one
 
 FIRST_CAMPAIGN = "First campaign"
 

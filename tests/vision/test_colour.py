@@ -1,12 +1,17 @@
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pytest
 
-from tests.vision.scenes import draw, row
-from vision.reading.colour import alike, grouped, name
+from tests.vision.scenes import STYLES, draw, row
+from vision.reading.colour import name
 from vision.reading.reader import Reader
 from vision.reading.reading import FoundDie
+from vision.reading.sets import alike, grouped
+from vision.render.noise import clouds
+from vision.render.scene import Placed
+from vision.render.shapes import resting
 from vision.render.solid import Light
 
 COLOURS = ("white", "black", "red", "blue", "yellow")
@@ -103,10 +108,26 @@ def test_a_near_colour_is_the_odd_one_only_if_the_rest_match_closely(colours, od
     assert (found, [die.group for die in dice]) == (odd, [int(n == odd) for n in range(len(colours))])
 
 
+GOLD, PEARL = (150, 110, 45), (225, 230, 228)
+
+
+@pytest.mark.parametrize(("third", "odd"), [(PEARL, None), ((200, 30, 30), 2)])
+def test_dice_of_two_plastics_are_one_set_whichever_their_faces_are_mostly_of(third, odd):
+    dice = [FoundDie(0, 0, 50, 3, 1, rgb, name(rgb), tones=(GOLD, PEARL)) for rgb in (GOLD, PEARL)]
+    assert grouped([*dice, FoundDie(0, 0, 50, 3, 1, third, name(third))])[1] == odd
+
+
+def test_the_reader_finds_both_plastics(reader):
+    swirl = clouds(np.random.default_rng(0), (96, 96), 14)[..., None] > 0
+    style = replace(STYLES["red"], body=np.where(swirl, (0.6, 0.2, 0.1), (0.1, 0.1, 0.7)).astype(np.float32))
+    [seen] = reader.read(draw([Placed(style, 100, 100, 56, resting(2, 0.3))])).dice
+    assert sorted(map(name, seen.tones)) == ["blue", "red"]
+
+
 def test_the_damage_die_is_recognised_when_thrown_alone(reader):
     before = reader.read(draw(row(("white", 2), ("white", 3), ("red", 6)))).dice
     [again] = reader.read(lit(draw(row(("red", 1))), SHADE)).dice
-    assert [alike(again.rgb, die.rgb) for die in before] == [False, False, True]
+    assert [alike(again.colouring, die.colouring) for die in before] == [False, False, True]
 
 
 @pytest.mark.parametrize(

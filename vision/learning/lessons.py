@@ -10,9 +10,9 @@ from vision.learning.lesson import SIMILAR, Lesson, may_be_a_logo, resemblances
 from vision.learning.likeness import Likeness, top_face
 from vision.learning.mistakes import Mistakes, is_proof
 from vision.learning.recall import recall
-from vision.reading.colour import grouped
 from vision.reading.leaning import cocked_among
 from vision.reading.reading import ONLY_D6, FoundDie, Picture, Reading, Sides
+from vision.reading.sets import grouped
 
 _ABOUT_ITS_FACE = {"no_plain_face", "unclear_face", "maybe_no_die"}
 _LEAST_EDGE = 32  # in pixels. Any smaller, and the emblems of one set look alike

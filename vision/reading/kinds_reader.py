@@ -32,6 +32,7 @@ from vision.reading.reading import (
     is_inside,
 )
 from vision.reading.second_opinion import Judged, needs_none, reconciled
+from vision.reading.sets import grouped
 from vision.reading.spotter import Level, Top, tops
 from vision.reading.verdict import Verdict, verdict
 
@@ -93,7 +94,7 @@ class KindsReader:
         doubts += _uncounted(possible, judged, d6, within)
         if len(dice) > MAX_DICE or any(doubt.reason == "too_many" for doubt in d6.doubts):
             doubts.insert(0, Doubt("too_many", pyramid.width / 2, pyramid.height / 2, None))
-        return Reading(*colour.grouped([die for die, _ in dice]), tuple(doubts))
+        return Reading(*grouped([die for die, _ in dice]), tuple(doubts))
 
     def _top(self, pyramid: Pyramid, thing: Thing, level: Level) -> _Top:
         if thing.chance_of(4) > 0.5:

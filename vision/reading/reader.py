@@ -12,6 +12,7 @@ from vision.reading.finder import BEST_SIZE, Candidate, Pyramid, find, find_from
 from vision.reading.leaning import faces_of_one_die
 from vision.reading.nets import MODELS, Net
 from vision.reading.reading import MAX_DICE, Box, Doubt, FoundDie, Picture, Reading
+from vision.reading.sets import alike, grouped
 from vision.reading.sighting import LIKELY, Sighting, examine, studied
 
 _FIRST_SIDE, _FINEST_SIDE = 448, 1280  # the long side at which a picture is searched first, and at most
@@ -114,7 +115,7 @@ def _reading(
     counted: Sequence[Sighting], dropped: Sequence[Sighting], pyramid: Pyramid, *, only_d6: bool
 ) -> Reading:
     doubts = doubts_about(counted, dropped, pyramid.width, pyramid.height, only_d6=only_d6)
-    dice, damage_die = colour.grouped([_die(sighting) for sighting in counted])
+    dice, damage_die = grouped([_die(sighting) for sighting in counted])
     doubts += tuple(each for each in raised_dice(counted, dice) if all(d.die != each.die for d in doubts))
     return Reading(dice, damage_die, doubts)
 
@@ -208,8 +209,8 @@ def _of_a_set_with(faint: Sighting, dice: Sequence[Sighting]) -> bool:
 
 
 def _of_one_colour(*pair: Sighting) -> bool:
-    (first, second), contrasts = zip(*(colour.body_and_contrast(die.looks) for die in pair), strict=True)
-    return colour.alike(first, second, contrasts)
+    """Without their tones, since a mottled floor has one in common with many a die."""
+    return alike(*((*colour.colouring(die.looks)[:2], ()) for die in pair))
 
 
 def _same(one: Candidate | Sighting, other: Candidate | Sighting) -> bool:
@@ -231,9 +232,8 @@ def _within(small: Sighting, large: Sighting) -> bool:
 
 
 def _die(sighting: Sighting) -> FoundDie:
-    (rgb, contrast), (across, down) = colour.body_and_contrast(sighting.looks), sighting.lean.tolist()
+    (rgb, contrast, tones), (across, down) = colour.colouring(sighting.looks), sighting.lean.tolist()
     place = sighting.x, sighting.y, sighting.size
     confidence = sighting.confidence * (1 - sighting.emblem * sighting.may_be_an_emblem)
-    return FoundDie(
-        *place, sighting.face, confidence, rgb, colour.name(rgb), lean=(across, down), contrast=contrast
-    )
+    seen = *place, sighting.face, confidence, rgb, colour.name(rgb)
+    return FoundDie(*seen, lean=(across, down), contrast=contrast, tones=tones)

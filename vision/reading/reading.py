@@ -13,6 +13,11 @@ Picture = NDArray[Any]
 
 Rgb = tuple[int, int, int]
 
+Tones = tuple[()] | tuple[Rgb, Rgb]
+
+Colouring = tuple[Rgb, float | None, Tones]
+"""A body's colour, its contrast with the pips, and the two tones that it runs between, if those are known."""
+
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels."""
 
@@ -104,6 +109,7 @@ class FoundDie:
     lean: tuple[float, float] = (0, 0)
     sides: Sides = 6
     contrast: float | None = None  # of its body with its pips, if that was measured
+    tones: Tones = ()
     learnt: bool = False  # its face is one that the tray was taught
     is_a_logo: bool = False  # and is like no ordinary one
     either: tuple[int, int] | None = None  # the face that it was read as, and what one like it really showed
@@ -112,6 +118,10 @@ class FoundDie:
     def edge(self) -> float:
         """The edge of a d6 from the same set, which is what a reader's `die_size` means."""
         return edge_of(self.size, self.sides)
+
+    @property
+    def colouring(self) -> Colouring:
+        return self.rgb, self.contrast, self.tones
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from vision.reading.colour import grouped
 from vision.reading.reading import FoundDie, Picture, Reading
+from vision.reading.sets import grouped
 from vision.tracking.expected import ANYTHING, Expected
 
 Kind = Literal["thrown", "moved", "lying", "asked"]

@@ -1,6 +1,6 @@
 """Whether a die at rest, `b`, may be an earlier one, `a`."""
 
-from vision.reading import colour
+from vision.reading import sets
 from vision.reading.doubts import SURE
 from vision.reading.reading import FoundDie
 from vision.tracking.mark import OTHER, SAME
@@ -34,7 +34,7 @@ def faces_match(a: Story, b: Story) -> bool:
 
 
 def alike(a: Story, b: Story) -> bool:
-    return a.die.sides == b.die.sides and colour.alike(a.die.rgb, b.die.rgb, (a.die.contrast, b.die.contrast))
+    return a.die.sides == b.die.sides and sets.alike(a.die.colouring, b.die.colouring)
 
 
 def twins(a: Story, b: Story) -> bool:

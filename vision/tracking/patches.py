@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from vision.reading import colour
 from vision.reading.reading import FoundDie
+from vision.reading.sets import alike
 from vision.tracking.hindsight import Hindsight
 from vision.tracking.masks import Mask, area, grown, pieces, shrunk
 from vision.tracking.sight import Sight
@@ -52,4 +52,4 @@ def _has_a_colour_of(dice: Sequence[FoundDie], piece: Mask, sight: Sight, ranks:
     down, across = ((np.argwhere(piece) + 0.5) / sight.scale).astype(int).T
     shades = sorted(sight.picture[down, across].tolist(), key=sum)
     some = (shades[int(len(shades) * rank)] for rank in ranks)
-    return any(colour.alike((r, g, b), die.rgb) for b, g, r in some for die in dice)
+    return any(alike(((r, g, b), None, ()), die.colouring) for b, g, r in some for die in dice)

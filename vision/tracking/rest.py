@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from statistics import mean, median
 
-from vision.reading.colour import grouped
 from vision.reading.reading import Doubt, FoundDie, Picture, Reading, Reason
+from vision.reading.sets import grouped
 from vision.tracking.clearing import BLURRED, ILLEGIBLE, SOFT
 from vision.tracking.expected import Expected
 from vision.tracking.landing import Kind, Landing
