@@ -195,7 +195,8 @@ def test_no_die_is_doubled_or_misread_unasked(seed):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("seed", [41071, 45064, 45134, 48064])  # with an unseen hand, a stack, a far knock
+# With an unseen hand, a stack, a far knock, and a die that is struck under the throwing hand.
+@pytest.mark.parametrize("seed", [41071, 45064, 45134, 48064, 62942])
 def test_whole_rolls_come_out_right_though_the_gm_answers_late(seed):
     outcomes = dict(bench_evening.played(seed, Reader().read))
     assert outcomes.keys() == bench_evening.CALLS.keys()
@@ -206,6 +207,12 @@ def test_whole_rolls_come_out_right_though_the_gm_answers_late(seed):
 def test_a_die_that_an_unseen_hand_took_explains_none_that_is_thrown_a_second_later():
     outcomes = dict(bench_evening.played(44012, Reader().read, any_finish=True))
     assert outcomes["opposed roll"].startswith("right")
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(("seed", "roll"), [(62535, "opposed roll"), (62560, "attack")])
+def test_a_die_of_two_plastics_is_known_whichever_shows(seed, roll):
+    assert dict(bench_evening.played(seed, Reader().read, any_finish=True))[roll].startswith("right")
 
 
 @pytest.mark.thorough

@@ -70,7 +70,7 @@ def account_for(
         return Account(account.new, account.gone, "moved", account.doubts)
     flown = next((b for b in free if flew_in(b, account.new)), None)
     t, early = _first_to_land(account.new, free, flown, exactly=bool(pushed or nudged))
-    early += [b for b in pushed if any(pairs.too_soon(a, b) and not a.unseen for a in account.gone)]
+    early += [b for b in pushed if any(pairs.never_left(a, b) for a in account.gone)]
     early += [b for b in account.new if b.came_from_under_a_hand(by=t)]
     late += _sort_out_the_nudged(account, [(a, b) for a, b in nudged if b.arrival.t > t - A_THROW / 2])
     _sort_out_the_touched(account, early, late, pushed, t, past.sight.expected.count)

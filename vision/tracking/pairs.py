@@ -91,5 +91,10 @@ def too_soon(a: Story, b: Story) -> bool:
     return 0 <= b.arrival.t - a.departure.t < IN_HAND
 
 
+def never_left(a: Story, b: Story) -> bool:
+    """Of one that may have been pushed: it came too soon, or lies beside that place on the same face."""
+    return not a.unseen and (too_soon(a, b) or (apart(a, b) <= NUDGE and twins(a, b)))
+
+
 def jolted(a: Story, b: Story) -> bool:
     return apart(a, b) <= (JOLT if faces_match(a, b) else TIP) and b.arrival.t - a.departure.t < FLIGHT
