@@ -13,6 +13,7 @@ class RememberingNet:
 
     def __init__(self, model):
         self._net, self._model = read_net(model), zlib.crc32(model)
+        self.enableWinograd = self._net.enableWinograd
 
     def setInput(self, batch):
         self._batch = batch
