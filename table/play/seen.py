@@ -25,7 +25,7 @@ def as_seen(landing: Landing, photo: str | None, timing: Timing = "in_time") -> 
         doubts=tuple(_seen_doubt(doubt, reading) for doubt in reading.doubts),
         kind=landing.kind,
         outside=len(landing.outside),
-        lying=len(landing.reading.dice) - len(landing.new),
+        lying=landing.lying,
         timing=timing,
         photo=photo,
     )

@@ -204,15 +204,25 @@ def test_whole_rolls_come_out_right_though_the_gm_answers_late(seed):
 
 
 @pytest.mark.thorough
-def test_a_die_that_an_unseen_hand_took_explains_none_that_is_thrown_a_second_later():
-    outcomes = dict(bench_evening.played(44012, Reader().read, any_finish=True))
-    assert outcomes["opposed roll"].startswith("right")
+@pytest.mark.parametrize(
+    ("seed", "roll"),
+    [
+        pytest.param(62535, "opposed roll", id="a knocked die shows its other plastic"),
+        pytest.param(62560, "attack", id="the plain dice show different plastics"),
+        pytest.param(62707, "opposed roll", id="the brighter plastic passes for the whole die"),
+        pytest.param(62728, "pool in handfuls", id="a die is struck under an unseen hand"),
+        pytest.param(62767, "pool in handfuls", id="a handful and the dice it struck make up the count"),
+        pytest.param(62759, "opposed roll", id="shadows join two dice that can't be read"),
+    ],
+)
+def test_so_they_do_with_dice_of_any_finish(seed, roll):
+    assert dict(bench_evening.played(seed, Reader().read, any_finish=True))[roll].startswith("right")
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize(("seed", "roll"), [(62535, "opposed roll"), (62560, "attack")])
-def test_a_die_of_two_plastics_is_known_whichever_shows(seed, roll):
-    assert dict(bench_evening.played(seed, Reader().read, any_finish=True))[roll].startswith("right")
+def test_a_die_that_an_unseen_hand_took_explains_none_that_is_thrown_a_second_later():
+    outcomes = dict(bench_evening.played(44012, Reader().read, any_finish=True))
+    assert outcomes["opposed roll"].startswith("right")
 
 
 @pytest.mark.thorough

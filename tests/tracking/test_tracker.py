@@ -470,6 +470,18 @@ def test_clutter_that_lay_there_before_is_no_doubt():
     assert filming.throws[0].reading.sure
 
 
+def test_an_earlier_die_that_shows_an_emblem_still_counts_among_those_that_lie_there():
+    def with_emblems(reading, nth):
+        sixes = (Doubt("no_plain_face", d.x, d.y, at) for at, d in enumerate(reading.dice) if d.face == 6)
+        return replace(reading, doubts=tuple(sixes))
+
+    filming = Filming(read=Spy(with_emblems))
+    filming.throw(6, 2)
+    filming.film(0.5)
+    filming.throw(3)
+    assert (len(filming.throws[1].reading.dice), filming.throws[1].lying) == (2, 2)
+
+
 @pytest.mark.parametrize(("wanted", "sure"), [(None, False), (2, True), (3, False)])
 def test_the_expected_count_settles_a_close_case(wanted, sure):
     def half_believed(reading, nth):

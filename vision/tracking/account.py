@@ -127,8 +127,10 @@ def _pair_off_knocked(account: Account, likely: int | None) -> None:
 def _struck(account: Account, likely: int | None) -> list[Story]:
     gone = [a for a in account.gone if not a.unclear]
     struck = [a for a in gone if a.struck or any(pairs.tipped(a, b) for b in account.new)]
-    if len(account.new) <= len(struck) or len(account.new) == likely:
+    if len(account.new) <= len(struck):
         struck = [a for a in gone if a.struck]
+    elif len(account.new) == likely:  # as it may be by chance, if this is one handful of several
+        struck = [a for a in gone if a.struck or any(pairs.tipped_at_once(a, b) for b in account.new)]
     for a, b in product(struck, account.new):
         # No knock leaves a die on its spot: it was taken away and thrown again, or another lies on it.
         if apart(a, b) <= IN_PLACE and (b.was_away if pairs.faces_match(a, b) else not a.was_away):

@@ -33,6 +33,12 @@ class Landing:
     picture: Picture = field(repr=False, compare=False)
     outside: tuple[FoundDie, ...] = ()
     expected: Expected = field(default=ANYTHING, compare=False)  # as of when they came to rest
+    unread: int = 0  # earlier dice that are left out of the reading, for being covered or no plain dice
+
+    @property
+    def lying(self) -> int:
+        """How many dice lay there before, and still do."""
+        return len(self.reading.dice) - len(self.new) + self.unread
 
     @property
     def new_dice(self) -> Reading:

@@ -78,6 +78,10 @@ def tipped(a: Story, b: Story) -> bool:
     return in_time(a, b)
 
 
+def tipped_at_once(a: Story, b: Story) -> bool:
+    return tipped(a, b) and b.arrival.t - a.departure.t < _KNOCKED
+
+
 def in_time(a: Story, b: Story) -> bool:
     return b.arrival.t - a.uncovered_at < _KNOCKED
 

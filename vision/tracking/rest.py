@@ -115,10 +115,11 @@ class Rest:
         best, picture = self.best, self.best.sight.picture
         assert picture is not None
         doubt = doubt or ("unclear_face" if best.softness > ILLEGIBLE else None)
+        clutter = [each for each in best.dice if not each.new and each.doubt in CLUTTER]
         if kind in ("lying", "asked"):
-            dice = [replace(each, new=True) for each in best.dice]
+            dice, clutter = [replace(each, new=True) for each in best.dice], []
         else:  # what lay there before is no doubt about this throw
-            dice = [each for each in best.dice if each.new or each.doubt not in CLUTTER]
+            dice = [each for each in best.dice if each not in clutter]
             for look in [look for each in self._missing(dice) for look in self._looks_at(each)[:1]]:
                 if all(look.mark.edges_to(each.mark) > IN_PLACE for each in dice):  # or it would count twice
                     dice.append(look)
@@ -131,7 +132,8 @@ class Rest:
         doubts += [Doubt("maybe_a_die", each.die.x, each.die.y, None) for each in self._missing(dice)]
         reading = Reading(*grouped([each.die for each in dice]), (*best.doubts, *doubts))
         new = tuple(at for at, each in enumerate(dice) if each.new)
-        return Landing(t, kind, reading, new, picture, tuple(e.die for e in best.outside), self.expected)
+        outside, unread = tuple(each.die for each in best.outside), len(best.unseen + clutter)
+        return Landing(t, kind, reading, new, picture, outside, self.expected, unread)
 
     @property
     def _fits(self) -> bool:

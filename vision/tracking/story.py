@@ -222,8 +222,12 @@ class Story:
     def uncovered_at(self) -> float:
         """Until then an earlier die may have lain on, under the hand that hid it or half of it."""
         later = [each for each in self._sights if each.t > self.departure.t]
-        hidden = takewhile(lambda s: self._clearance(s) <= _OVER or self._likeness(s) >= OTHER, later)
-        return max((each.t for each in hidden), default=self.departure.t)
+        return max((each.t for each in takewhile(self._may_lie_in, later)), default=self.departure.t)
+
+    def _may_lie_in(self, sight: Sight) -> bool:
+        if self._clearance(sight) <= _OVER or self._likeness(sight) >= OTHER:
+            return True
+        return self.departure.clearance > TOUCH and self._is_under(self.past.from_the_rim(sight), sight)
 
     @cached_property
     def seen_in(self) -> list[Sight]:

@@ -68,11 +68,16 @@ def strays_in(past: Hindsight, free: Mask) -> Iterator[Thing]:
     filled = (piece if area(piece) < free.size / 4 else piece & things for piece, _ in pieces(things, 12))
     bodies = sum(filled, things * 0)
     thinnest, least, most = (max(1, edge / 4), edge**2 / 2, 4 * edge**2) if dice else (2, 25, free.size / 12)
-    for piece, box in pieces(grown(shrunk(bodies & free, thinnest), thinnest), least):
+
+    def like_dice(mask: Mask) -> list[Mask]:
+        return [it for it, box in pieces(mask, least) if 0.4 * max(it[box].shape) ** 2 < area(it) < most]
+
+    for piece, _ in pieces(grown(shrunk(bodies & free, thinnest), thinnest), least):
         size, own = area(piece), area(piece & change.fresh)
         has_come = own > max(0.6 * area(piece & change.sharp), 0.1 * size) and not (piece & change.rim).any()
-        if has_come and 0.4 * max(piece[box].shape) ** 2 < size < most:
-            yield *sight.centre_of(piece), 0.8 * size**0.5 / sight.scale
+        if has_come:  # their shadows may join two
+            for each in like_dice(piece) or like_dice(piece & change.solid * bool(dice)):
+                yield *sight.centre_of(each), 0.8 * area(each) ** 0.5 / sight.scale
 
 
 def overlooked(past: Hindsight, glimpsed: Sequence[Mark]) -> Iterator[Thing]:
