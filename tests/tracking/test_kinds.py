@@ -147,3 +147,14 @@ def test_a_dark_die_that_looks_soft_is_not_kept_waiting_for_the_focus():
 
 def test_round_dice_on_a_bare_pale_floor_are_not_kept_waiting_for_the_focus():
     assert next(played(20036, READER.read, kinds=EVERY_KIND)) == ("throw", "right")
+
+
+@pytest.mark.parametrize(("sides", "counts"), [(6, True), (20, False)])
+def test_a_die_that_may_teeter_on_an_edge_must_lie_still_for_longer(sides, counts):
+    bag = Bag(6, 20)
+    bag.play.wait(0.3)
+    bag.play.throw([bag.die(sides, 5, 320, 200)])
+    bag.film(0.33)
+    assert bool(bag.throws) == counts
+    bag.film(0.3)
+    assert bag.shown == [{(sides, 5)}]

@@ -1,18 +1,21 @@
 from dataclasses import replace
 from itertools import combinations
 
+import cv2
 import numpy as np
 import pytest
 
-from tests.vision.scenes import STYLES, draw, row
+from tests.vision.scenes import STYLES, die, draw, row
 from vision.reading.colour import name
 from vision.reading.reader import Reader
 from vision.reading.reading import FoundDie
 from vision.reading.sets import alike, grouped
+from vision.render.markings import TILE, engraved
 from vision.render.noise import clouds
 from vision.render.scene import Placed
 from vision.render.shapes import resting
 from vision.render.solid import Light
+from vision.render.style import with_tile
 
 COLOURS = ("white", "black", "red", "blue", "yellow")
 WARM_LAMP = np.array([0.6, 0.85, 1])
@@ -108,6 +111,7 @@ def test_a_near_colour_is_the_odd_one_only_if_the_rest_match_closely(colours, od
     assert (found, [die.group for die in dice]) == (odd, [int(n == odd) for n in range(len(colours))])
 
 
+SHIELD = (9, 9), (24, 14), (32, 7), (40, 14), (55, 9), (52, 40), (32, 57), (12, 40)
 GOLD, PEARL = (150, 110, 45), (225, 230, 228)
 
 
@@ -122,6 +126,16 @@ def test_the_reader_finds_both_plastics(reader):
     style = replace(STYLES["red"], body=np.where(swirl, (0.6, 0.2, 0.1), (0.1, 0.1, 0.7)).astype(np.float32))
     [seen] = reader.read(draw([Placed(style, 100, 100, 56, resting(2, 0.3))])).dice
     assert sorted(map(name, seen.tones)) == ["blue", "red"]
+
+
+@pytest.mark.parametrize(("usual", "odd"), [("white", "black"), ("black", "white")])
+def test_a_bold_logo_is_not_taken_for_the_colour_of_its_die(reader, usual, odd):
+    blot = cv2.fillPoly(np.zeros((TILE, TILE), np.float32), [np.array(SHIELD)], (1,))
+    logo = Placed(with_tile(STYLES[usual], 6, engraved(blot)), 100, 100, 56, resting(6, 0.3))
+    dice = sorted(
+        reader.read(draw([logo, die(usual, 2, 200, 100), die(odd, 3, 300, 100)])).dice, key=lambda d: d.x
+    )
+    assert grouped([replace(each, confidence=1) for each in dice])[1] == 2
 
 
 def test_the_damage_die_is_recognised_when_thrown_alone(reader):

@@ -38,7 +38,9 @@ def colouring(looks: Sequence[Look]) -> Colouring:
     """
     shrunk = [cv2.resize(look.crop, (BODY_SIDE, BODY_SIDE), interpolation=cv2.INTER_AREA) for look in looks]
     pixels, bodies = np.array(shrunk).reshape(len(looks), -1, 3), np.array([it.body.ravel() for it in looks])
-    on_top = bodies - 20 * (reach(BODY_SIDE) > 0.52)
+    # A bold emblem can pass for the body, so only the margin round one counts.
+    has_an_emblem = statistics.fmean(look.emblem for look in looks) > 0.5
+    on_top = bodies - 20 * ((reach(BODY_SIDE) > 0.52) | (reach(BODY_SIDE) < 0.4 * has_an_emblem))
     likeliest = np.argsort(on_top)[:, -50:]
     colour = np.median(np.take_along_axis(pixels, likeliest[..., None], 1), (0, 1))
     tones = _tones(pixels[on_top >= min(1.5, on_top[0, likeliest[0, -30]])])
@@ -49,7 +51,8 @@ def colouring(looks: Sequence[Look]) -> Colouring:
     pips = statistics.median(
         pixels[:, near].max(2).flat[bodies[:, near].argsort(None)[: 5 * len(looks)]].tolist()
     )
-    return _rgb(colour), round(math.log((colour.max() + 8) / (pips + 8)), 2), tones
+    contrast = round(math.log((colour.max() + 8) / (pips + 8)), 2)
+    return _rgb(colour), None if has_an_emblem else contrast, tones
 
 
 def _tones(body: NDArray[Any]) -> Tones:

@@ -6,7 +6,7 @@ from functools import partial
 from statistics import median
 
 from vision.reading.doubts import SURE
-from vision.reading.reading import ONLY_D6, Picture, Reading, Reason, Sides
+from vision.reading.reading import CUBES, ONLY_D6, Picture, Reading, Reason, Sides
 from vision.tracking.clearing import SOFT
 from vision.tracking.expected import ANYTHING, Expected
 from vision.tracking.floor import without_the_tray
@@ -29,6 +29,7 @@ from vision.tracking.viewpoint import Viewpoint
 # Times are in seconds.
 PATIENCE = 2.0  # with a moving hand that may hide dice
 FOCUSING = 1.5  # for a lens to find its focus again
+TEETERING = 0.39  # for which a die that is no cube may hang on an edge
 IDLE = 1.0  # between looks, while something stirs beside the tray and nothing in it
 FIXTURE = 5.0  # a hand that keeps still for longer is part of the tray
 BIG_HAND = 0.06  # of the tray
@@ -167,7 +168,8 @@ class Tracker:
         rest, t = self._rest, trail.now.t
         if rest is None or rest.held_at < t:
             return None
-        settled = trail.at_rest and rest.lasted(trail.hold) and not rest.unsettled
+        hold = max(trail.hold, TEETERING * any(each.die.sides not in CUBES for each in rest.best.new))
+        settled = trail.at_rest and rest.lasted(hold) and not rest.unsettled
         settled = settled and not (
             self._focusing(trail, rest) or trail.stirs([e.mark for e in rest.best.new])
         )
