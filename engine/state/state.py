@@ -129,6 +129,7 @@ class Loose(Model):
     throw: Throw
     roll: int | None = None
     at: Instant = Instant()
+    lying: int = 0  # as in `Seen`, if that is known
     confirmed: bool = True  # if not, it is never offered, and keeps later dice from taking its place
     followed: bool = False  # on offer, by dice that wait until the GM has said whether it counts
 

@@ -81,11 +81,13 @@ def _see_fresh(step: PendingStep, roll: Roll | None, seen: Seen) -> None:
     if isinstance(fitted, Question):
         step.update(question=fitted)
         if fitted.reason == "unsure" and not step.state.roll:
-            step.update(open_ended=Loose(throw=seen.throw, at=step.now))
+            step.update(open_ended=Loose(throw=seen.throw, at=step.now, lying=seen.lying))
         if roll or len(seen.dice) > STRAY or fitted.reason == "joined":
             step.alert()
     elif fitted:
         count(step, roll, fitted)
+        if last := step.state.open_ended:
+            step.update(open_ended=last.but(lying=seen.lying))
 
 
 def _see_stale(step: PendingStep, seen: Seen) -> None:

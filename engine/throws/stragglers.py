@@ -29,17 +29,19 @@ def question(step: PendingStep, seen: Seen) -> Question | None:
 
 def with_its_rest(step: PendingStep, asked: Question, seen: Seen) -> Seen | None:
     """A free throw that is still in question, and these dice, if they may be more of it."""
-    last, among_them = step.state.open_ended, seen.but(lying=seen.lying - asked.lying)
-    if asked.doubts and last and not last.roll and _may_be_the_rest(step, last, step.state.game, among_them):
+    last = step.state.open_ended
+    if asked.doubts and last and not last.roll and _may_be_the_rest(step, last, step.state.game, seen):
         return together(asked, seen).but(kind="thrown", lying=asked.lying)
     return None
 
 
 def _may_be_the_rest(step: PendingStep, last: Loose, system: str, seen: Seen) -> bool:
     first, usual = last.throw, GAMES[system].usual_dice
-    read = [die for die in first.dice if die.rgb]  # the camera won't miss those that the GM had to add
+    lay = sum(die.rgb is not None for die in first.dice)  # less those that the GM had to add
+    if seen.kind == "moved" or not last.roll:  # those may be its own dice, sorted or thrown again
+        lay += last.lying
     may_have_lain = {doubt.die for doubt in seen.doubts if doubt.about == "new"}
-    if seen.kind == "asked" or first.source == "typed" or seen.lying + len(may_have_lain) < len(read):
+    if seen.kind == "asked" or first.source == "typed" or seen.lying + len(may_have_lain) < lay:
         return False
     size = len(first.dice) + len(seen.dice)
     if usual is None:

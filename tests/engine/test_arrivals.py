@@ -123,10 +123,10 @@ def test_so_is_one_that_was_not_seen_to_tumble(called):
 
 def test_dice_that_are_only_moved_or_set_down_much_later_are_no_stragglers():
     evening = Evening()
-    evening.see(6, 3)
-    evening.see(3, kind="moved", lying=1)
+    evening.see(6, 3, lying=2)
+    evening.see(3, kind="moved", lying=3)
     evening.now += 4
-    evening.see(5, kind="moved", lying=2)
+    evening.see(5, kind="moved", lying=4)
     assert (evening.state.question, len(evening.rolls)) == (None, 1)
 
 
