@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks.bench_lessons_in_play import dice_set, play
 from tests.vision.logos import leftmost, lesson, thrown, with_logos
 from tests.vision.scenes import STYLES, draw
 from vision.learning.lesson import SAME
@@ -121,6 +122,12 @@ def test_answers_dont_overrule_a_face_that_the_reader_half_believes_in_but_a_lab
     disputed = replace(reading, dice=(replace(reading.dice[0], face=3, confidence=0.56),))
     assert unasked(taught(5, 5), picture, disputed) is None
     assert unasked(taught(5, labelled=True), picture, disputed) == 5
+
+
+def test_a_1_behind_which_the_logo_shows_through_is_not_the_logo():
+    rng = np.random.default_rng([54004, 2])
+    counts = play(rng, SharedReader(), *dice_set(rng, "d6 with a logo"))
+    assert counts.keys() == {"asked", "settled by lessons"}
 
 
 def test_a_face_that_was_merely_hard_to_see_only_bears_out_the_readers_own_guess():

@@ -1,6 +1,7 @@
 """How alike two top faces are, whatever their turn and light. Nothing here is trained."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -22,6 +23,7 @@ _TURNS = 48
 _MOST_STRETCH, _MOST_ZOOM = 1.2, 1.25  # by which one face may be bent to fit another
 _FAINTEST = 2.0  # the spread of levels under which a face is blank
 _OTHER_COLOUR = 0.42  # a difference in tint that no change of lamp explains
+_ANOTHER_INK = 0.1  # and within one mark
 _TINT = np.array([-0.5 - 0.866j, -0.5 + 0.866j, 1])  # of blue, green and red
 _HOPELESS = 0.45  # a rough fit that no refining will mend
 
@@ -78,8 +80,18 @@ class Likeness:
 
     def resemblance(self, taught: "Likeness") -> float:
         """1 for the same marks in the same colours, and about 0.4 or less for unrelated ones."""
+        return max((score for score, _ in self._warps(taught)), default=0)
+
+    def has_another_ink(self, taught: "Likeness") -> bool:
+        """As where a logo shows through a translucent die, tinted, behind a pip that isn't."""
+        warp = max(self._warps(taught), key=lambda each: each[0])[1]
+        laid = cv2.warpAffine(self._soft, warp, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE)
+        return _unevenness(laid[taught._ink]) > _unevenness(taught._soft[taught._ink]) + _ANOTHER_INK
+
+    def _warps(self, taught: "Likeness") -> Iterator[tuple[float, Field]]:
+        """That lay it on the other, and how well."""
         fits = self._fits(taught)
-        marks, best, worth_trying = self._sign(taught) * self._marks, 0.0, max(_HOPELESS, 0.8 * fits.max())
+        marks, worth_trying = self._sign(taught) * self._marks, max(_HOPELESS, 0.8 * fits.max())
         for _ in range(2):  # marks that are nearly symmetrical fit at more than one turn
             aim, turn = divmod(int(fits.argmax()), _TURNS)
             if fits[aim, turn] < worth_trying:
@@ -87,8 +99,7 @@ class Likeness:
             fits[:, (turn + np.arange(-3, 4)) % _TURNS] = -1
             warp = _refined(marks, taught._marks, _onto(*_AIMS[aim], turn))
             laid = cv2.warpAffine(marks, warp, (SIDE, SIDE), borderMode=cv2.BORDER_REPLICATE)
-            best = max(best, float((_aspects(laid) * taught._aspects).sum(1).min()))
-        return best
+            yield max(0, float((_aspects(laid) * taught._aspects).sum(1).min())), warp
 
     @cached_property
     def detail(self) -> float:
@@ -133,6 +144,13 @@ class Likeness:
         marks: Field = self._soft @ self._axis
         return marks
 
+    @property
+    def _ink(self) -> Field:
+        """Where the marks are most unlike the margin round them."""
+        inner = _INNER > 0
+        off = abs(self._marks - np.median(self._marks[_DISC & ~inner]))
+        return np.asarray(inner & (off >= 0.75 * np.percentile(off[inner], 95)))
+
     @cached_property
     def _contrast(self) -> float:
         return float(self._marks[_INNER > 0].std())
@@ -144,6 +162,11 @@ class Likeness:
     @cached_property
     def _straight(self) -> Field:
         return np.asarray(_spectra(self._marks, 1)[0].conj())
+
+
+def _unevenness(pixels: Field) -> float:
+    tints = pixels @ _TINT / (pixels.max(1) + 20)
+    return float(np.percentile(abs(tints - complex(np.median(tints.real), np.median(tints.imag))), 85))
 
 
 def _spectra(marks: Field, aims: int) -> Field:

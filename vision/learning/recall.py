@@ -52,7 +52,8 @@ def recall(face: Likeness, guess: Value, confidence: float, lessons: Sequence[Le
     # Ornate numerals may pass for a logo, and then for each other.
     is_disputed = value != guess and confidence >= ORDINARY
     is_agreed = len(since) > max(1, 2 * len(against)) and not is_disputed
-    return Recall(value, closeness(since[0]), vouched_for or is_agreed)
+    sure = (vouched_for or is_agreed) and not face.has_another_ink(since[0].likeness)
+    return Recall(value, closeness(since[0]), sure)
 
 
 def _likeliest(face: Likeness, lessons: Sequence[Lesson]) -> list[Lesson]:
