@@ -132,8 +132,9 @@ class Rest:
         doubts += [Doubt("maybe_a_die", each.die.x, each.die.y, None) for each in self._missing(dice)]
         reading = Reading(*grouped([each.die for each in dice]), (*best.doubts, *doubts))
         new = tuple(at for at, each in enumerate(dice) if each.new)
-        outside, unread = tuple(each.die for each in best.outside), len(best.unseen + clutter)
-        return Landing(t, kind, reading, new, picture, outside, self.expected, unread)
+        hidden = [a for a in best.unseen if all(a.mark.edges_to(b.mark) > IN_PLACE for b in best.dice)]
+        outside = tuple(each.die for each in best.outside)
+        return Landing(t, kind, reading, new, picture, outside, self.expected, len(hidden + clutter))
 
     @property
     def _fits(self) -> bool:
