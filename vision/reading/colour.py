@@ -19,6 +19,7 @@ _SPOKES = tuple((part + CROP_SIDE / 2).astype(int) for part in (_RAYS.imag, _RAY
 TINT = np.array([-0.5 - 0.866j, -0.5 + 0.866j, 1])  # of blue, green and red
 _WASHED_OUT = 220  # the level from which a face may have been whitened
 _STRONGER = 25  # by how many levels a rim must be more colourful than its face
+_ANOTHER_COLOUR = 60  # levels between an emblem and the margin round it
 _TONE_AXES = np.array([TINT.real / 0.2, TINT.imag / 0.2, np.ones(3) / 2]).T  # about as they count below
 _HUES = (
     (14, "red"),
@@ -38,12 +39,13 @@ def colouring(looks: Sequence[Look]) -> Colouring:
     """
     shrunk = [cv2.resize(look.crop, (BODY_SIDE, BODY_SIDE), interpolation=cv2.INTER_AREA) for look in looks]
     pixels, bodies = np.array(shrunk).reshape(len(looks), -1, 3), np.array([it.body.ravel() for it in looks])
-    # A bold emblem can pass for the body, so only the margin round one counts.
-    has_an_emblem = statistics.fmean(look.emblem for look in looks) > 0.5
-    on_top = bodies - 20 * ((reach(BODY_SIDE) > 0.52) | (reach(BODY_SIDE) < 0.4 * has_an_emblem))
-    likeliest = np.argsort(on_top)[:, -50:]
-    colour = np.median(np.take_along_axis(pixels, likeliest[..., None], 1), (0, 1))
-    tones = _tones(pixels[on_top >= min(1.5, on_top[0, likeliest[0, -30]])])
+    on_top = bodies - 20 * (reach(BODY_SIDE) > 0.52)
+    colour, is_all_emblem = _likeliest(pixels, on_top), False
+    if statistics.fmean(look.emblem for look in looks) > 0.5:  # a bold one can pass for the body
+        round_it = on_top - 20 * (reach(BODY_SIDE) < 0.4)
+        if is_all_emblem := math.dist(colour, margin := _likeliest(pixels, round_it)) > _ANOTHER_COLOUR:
+            on_top, colour = round_it, margin
+    tones = _tones(pixels[on_top >= min(1.5, np.sort(on_top[0])[-30])])
     if colour.max() >= _WASHED_OUT:
         face, colour = colour, np.median([_from_the_rim(look.crop, colour) for look in looks], 0)
         tones = tones if (colour == face).all() else ()
@@ -52,7 +54,11 @@ def colouring(looks: Sequence[Look]) -> Colouring:
         pixels[:, near].max(2).flat[bodies[:, near].argsort(None)[: 5 * len(looks)]].tolist()
     )
     contrast = round(math.log((colour.max() + 8) / (pips + 8)), 2)
-    return _rgb(colour), None if has_an_emblem else contrast, tones
+    return _rgb(colour), None if is_all_emblem else contrast, tones
+
+
+def _likeliest(pixels: NDArray[Any], logits: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(np.median(np.take_along_axis(pixels, np.argsort(logits)[:, -50:, None], 1), (0, 1)))
 
 
 def _tones(body: NDArray[Any]) -> Tones:

@@ -13,7 +13,7 @@ from vision.reading.faces import Aim, FaceReader, Look
 from vision.reading.finder import Candidate, Pyramid
 
 _SECOND_TURN = 27  # in degrees. Turns are small because, under a tilted camera, up tells top from side
-_SECOND_ZOOM = 1.18
+_WIDER = 1.18
 # Of the wide net's looks: turn, zoom and blur. A blur evens out the jagged pips of a small, sharpened die.
 _HARD_LOOKS = (0, 1.0, 0), (-27, 0.9, 1), (20, 1.12, 1)
 _ALL_ROUND = (90, 0.94, 1), (180, 1.07, 0), (285, 1.0, 1)
@@ -98,17 +98,14 @@ def examine(faces: FaceReader, pyramid: Pyramid, candidates: Sequence[Candidate]
     firsts = faces.look(pyramid, [Aim(each.x, each.y, each.size) for each in candidates])
     seen = [_from_looks(each.score, first) for each, first in zip(candidates, firsts, strict=True)]
     open_cases = {at: glance for at, glance in enumerate(seen) if not _needs_no_more(glance)}
-    seconds = faces.look(pyramid, [_second_aim(glance) for glance in open_cases.values()])
+    seconds = faces.look(pyramid, [Aim(it.x, it.y, it.size, _SECOND_TURN) for it in open_cases.values()])
     for (at, glance), second in zip(open_cases.items(), seconds, strict=True):
         both = _from_looks(glance.score, *glance.looks, second)
-        seen[at] = both if _agree(glance.chances, second.chances) else _checked(faces, pyramid, both)
+        if whole := _more_of_it(faces, pyramid, glance):
+            seen[at] = studied(faces, pyramid, whole)
+        else:
+            seen[at] = both if _agree(glance.chances, second.chances) else _checked(faces, pyramid, both)
     return [_sought(faces, pyramid, each, it) or it for each, it in zip(candidates, seen, strict=True)]
-
-
-def _second_aim(glance: Sighting) -> Aim:
-    """Wider for a face, since the brighter part of a two-coloured die can pass for the whole."""
-    zoom = _SECOND_ZOOM if glance.confidence > LIKELY else 1
-    return Aim(glance.x, glance.y, glance.size * zoom, _SECOND_TURN)
 
 
 def studied(faces: FaceReader, pyramid: Pyramid, sighting: Sighting) -> Sighting:
@@ -126,6 +123,14 @@ def _checked(faces: FaceReader, pyramid: Pyramid, sighting: Sighting) -> Sightin
     hard = _with_hard_looks(faces, pyramid, sighting, _HARD_LOOKS[:1])
     is_borne_out = _agree(hard.chances) and sighting.chances[hard.chances.argmax()] > _BORNE_OUT
     return hard if is_borne_out else studied(faces, pyramid, hard)
+
+
+def _more_of_it(faces: FaceReader, pyramid: Pyramid, glance: Sighting) -> Sighting | None:
+    """If a wider look shows another face. The brighter part of a two-coloured die can pass for the whole."""
+    if glance.confidence <= LIKELY:
+        return None
+    wider = _from_looks(glance.score, *faces.look(pyramid, [Aim(glance.x, glance.y, glance.size * _WIDER)]))
+    return wider if wider.face != glance.face and wider.confidence > 0.5 else None
 
 
 def _sought(faces: FaceReader, pyramid: Pyramid, candidate: Candidate, seen: Sighting) -> Sighting | None:
