@@ -25,8 +25,8 @@ class Net:
     def __init__(self, name: str, folder: Path = MODELS, side: int = 48) -> None:
         model = gzip.decompress((folder / f"{name}.onnx.gz").read_bytes())
         self._net = cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
-        # Winograd's method keeps weights seven times over, which pays only in whole pictures.
-        self._net.enableWinograd(name.endswith("finder"))
+        # Winograd's method keeps weights seven times over, and makes a wide net no faster.
+        self._net.enableWinograd(not name.startswith("wide"))
         expected = json.loads((folder / "probes.json").read_bytes())[name]
         if not np.allclose(digest(self(probe(side))), expected, atol=0.05):
             raise ModelError(
