@@ -108,7 +108,9 @@ class PendingStep:
             roll = refrozen(roll.but(throws=aside.throws, picks=aside.picks), roll.call, world)
         return self.advance(roll, froze=True)
 
-    def free_roll(self, throw: Throw, roll_id: int | None = None, *, secret: bool = False) -> Roll:
+    def free_roll(
+        self, throw: Throw, roll_id: int | None = None, *, secret: bool = False, lying: int = 0
+    ) -> Roll:
         """Dice that nobody called for: judged by the campaign's default call if they fit it."""
         world, roll_id = self.state.world(self.state.game), roll_id or self.new_id()
         roll = self.default_roll(roll_id, throw.dice)
@@ -117,7 +119,7 @@ class PendingStep:
         call = roll.call.but(secret=True) if secret else roll.call
         roll = self.advance(roll.but(call=call, uncalled=True), froze=not roll.free)
         self.keep_loose(throw, roll.id)
-        self.update(open_ended=None if secret else self.state.loose[-1])
+        self.update(open_ended=None if secret else self.state.loose[-1].but(lying=lying))
         return roll
 
     def default_roll(self, roll_id: int, dice: Sequence[Die]) -> Roll | None:
@@ -134,10 +136,10 @@ class PendingStep:
         loose = Loose(throw=throw, roll=roll_id, at=self.now, confirmed=confirmed)
         self.update(loose=(*self.state.loose, loose)[-MAX_LOOSE:])
 
-    def count(self, roll: Roll, throw: Throw, request: str) -> Roll:
+    def count(self, roll: Roll, throw: Throw, request: str, lying: int = 0) -> Roll:
         """Count a fresh throw. Whatever lay loose is older, and so no longer on offer."""
         self.update(loose=())
-        self.note_last(Loose(throw=throw, at=self.now), roll, request)
+        self.note_last(Loose(throw=throw, at=self.now, lying=lying), roll, request)
         return self.advance(roll.with_throw(throw, request))
 
     def note_last(self, last: Loose, roll: Roll, request: str) -> None:

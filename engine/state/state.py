@@ -70,6 +70,21 @@ class Seen(Command):
     def throw(self) -> Throw:
         return Throw(dice=self.dice, source="seen", damage_die=self.damage_die, photo=self.photo)
 
+    @property
+    def may_have_lain(self) -> set[int | None]:
+        """Those of these dice that may be earlier ones, knocked or pushed."""
+        return {doubt.die for doubt in self.doubts if doubt.about == "new"}
+
+    @property
+    def most_lying(self) -> int:
+        """How many earlier dice may still lie there."""
+        return self.lying + len(self.may_have_lain)
+
+    @property
+    def fewest_new(self) -> int:
+        """How many the camera saw come, and so will find lying there next. The GM may have added others."""
+        return sum(die.rgb is not None for die in self.dice) - len(self.may_have_lain)
+
 
 class Question(Model):
     """Dice that aren't counted until the GM has looked. The first option, with `faces`, is the best guess.

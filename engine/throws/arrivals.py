@@ -65,6 +65,9 @@ def _see_nothing(step: PendingStep, seen: Seen) -> None:
             step.warning = "Not counted: something landed that can't be read."
         elif overtaking.follows_the_offer(step, seen):
             _hold_behind_the_offer(step, seen)
+        elif not request and (straggler := stragglers.question(step, seen)):
+            step.update(question=straggler)
+            step.alert()
         else:
             step.update(question=unread(seen, request or None))
     if roll and (step.warning or step.state.question):
@@ -86,8 +89,6 @@ def _see_fresh(step: PendingStep, roll: Roll | None, seen: Seen) -> None:
             step.alert()
     elif fitted:
         count(step, roll, fitted)
-        if last := step.state.open_ended:
-            step.update(open_ended=last.but(lying=seen.lying))
 
 
 def _see_stale(step: PendingStep, seen: Seen) -> None:

@@ -39,9 +39,6 @@ def _follow_request(step: PendingStep, before: Roll | None) -> None:
         step.update(question=stragglers.apart(question).but(request=first.name))
     else:
         drop_question(step)
-        if question.request and question.dice:
-            faces = words.thrown([die.face for die in question.dice])
-            step.warning = f"Not counted: {faces}, which was still in question."
 
 
 def _release_held(step: PendingStep, roll: Roll) -> bool:

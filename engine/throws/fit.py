@@ -19,6 +19,7 @@ class Counted:
 
     throw: Throw
     request: str | None
+    lying: int = 0  # as in `Seen`
 
 
 def fit(seen: Seen, roll: Roll | None, alike: Alike) -> Counted | Question | None:
@@ -26,13 +27,13 @@ def fit(seen: Seen, roll: Roll | None, alike: Alike) -> Counted | Question | Non
     if roll is None:
         if seen.kind == "moved":
             return None
-        return _unsure(seen, None) if seen.doubts else Counted(seen.throw, None)
+        return _unsure(seen, None) if seen.doubts else Counted(seen.throw, None, seen.lying)
     request = meant_for(seen.dice, roll)
     if request.again:
         return _thrown_again(seen, request, request.again, alike)
     # The odd die of a part says nothing about the whole.
     throw = seen.throw if request.count in (None, len(seen.dice)) else seen.throw.but(damage_die=None)
-    return _in_doubt(seen, request, roll) or Counted(throw, request.name)
+    return _in_doubt(seen, request, roll) or Counted(throw, request.name, seen.lying)
 
 
 def meant_for(dice: Sequence[Die] | int, roll: Roll) -> Request:
@@ -88,7 +89,7 @@ def _fiddled(seen: Seen, request: Request, count: int, kept: int, other: Request
         labels = {"add": f"Add them up: {request.have + thrown} of {count}", **labels}
     if other and 2 * request.have >= count:
         theirs = {"theirs": f"Count them for {other.who or other.title}"}
-        still_lie = seen.lying >= request.have > 1  # whoever starts again picks them up
+        still_lie = seen.most_lying >= request.have > 1  # whoever starts again picks them up
         labels = theirs | labels if still_lie else labels | theirs
     prompt = f"{words.dice(request.have)} had been counted, and then came {thrown} more. Which count?"
     question = ask("fiddled", prompt, seen, request, _likeliest(seen, count))
@@ -103,8 +104,7 @@ def _thrown_again(seen: Seen, request: Request, wanted: Die, alike: Alike) -> Co
         return ask("other_colour", prompt, seen, request, _likeliest(seen, 1))
     if len(matches) > 1 or len(seen.dice) > 2:
         prompt = f"{len(seen.dice)} dice were thrown, and only the damage die is wanted. Which counts?"
-        may_have_lain = {doubt.die for doubt in seen.doubts if doubt.about == "new"}
-        likeliest = min(matches, key=lambda at: (at != seen.damage_die, at in may_have_lain))
+        likeliest = min(matches, key=lambda at: (at != seen.damage_die, at in seen.may_have_lain))
         return ask("too_many", prompt, seen, request, [likeliest])
     if seen.kind == "moved":
         return ask("moved", "Was that a throw?", seen, request, matches)
@@ -129,7 +129,7 @@ def unread(seen: Seen, request: Request | None) -> Question:
 def _unsure(seen: Seen, request: Request | None, keep: Sequence[int] | None = None) -> Question:
     doubt, *others = seen.doubts
     if seen.kind == "asked" and not (request and request.count):  # with no number to make up
-        keep = [*set(range(len(seen.dice))) - {it.die for it in seen.doubts if it.about == "new"}]
+        keep = [*set(range(len(seen.dice))) - seen.may_have_lain]
     question = ask("unsure", f"{_wondered(doubt, seen)} {words.to(None, doubt.why)}.", seen, request, keep)
     if doubt.die is None or doubt.either is None or others:
         return question

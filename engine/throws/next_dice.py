@@ -18,7 +18,7 @@ def may_come_next(step: PendingStep, roll: Roll, question: Question, seen: Seen)
     if question.reason == "damage_die":
         return _may_be_one(seen)
     asked = roll.dice_request(question.request)
-    still_lie = question.reason != "earlier" and seen.lying >= len(question.dice) > 0
+    still_lie = question.reason != "earlier" and seen.most_lying >= len(question.dice) > 0
     if asked.count is None and still_lie:  # whoever throws them again picks them up
         return True
     was_fiddled_with = question.reason == "moved" and len(question.dice) == 1 and asked.wanted != 1

@@ -24,7 +24,8 @@ def follows_the_offer(step: PendingStep, seen: Seen) -> bool:
     request = meant_for(offer.throw.dice, roll)
     if request.takes_a_handful(offer.throw.dice):
         return len(offer.throw.dice) + len(seen.dice) <= (request.wanted or 0)
-    is_instead = seen.lying < len(offer.throw.dice) and meant_for(seen.dice, roll).completed_by(seen.dice)
+    were_picked_up = seen.most_lying < len(offer.throw.dice)
+    is_instead = were_picked_up and meant_for(seen.dice, roll).completed_by(seen.dice)
     return not is_instead and may_come_next(step, roll, _about(offer, roll), seen)
 
 

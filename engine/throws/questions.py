@@ -72,16 +72,16 @@ def _count_as_answered(step: PendingStep, question: Question, option: str, throw
         _answer_damage_die(step, roll, throw)
     elif question.reason == "earlier":
         use_thrown(step, mended=throw)
-    elif option == "join" and question.roll:
+    elif question.roll and (option == "join" or question.reason == "unread"):
         stragglers.join(step, question.roll, throw)
     elif roll and option == "theirs" and (other := next_to_throw(question.dice, roll)):
-        _answer_dice(step, roll, other.name, throw, instead=False)
+        _answer_dice(step, roll, other.name, throw, question.lying, instead=False)
     elif roll and question.request:
         # Their number said whose they were, and the answer may have changed it.
         name = question.request if len(throw.dice) == len(question.dice) else meant_for(throw.dice, roll).name
-        _answer_dice(step, roll, name, throw, instead=option == "instead")
+        _answer_dice(step, roll, name, throw, question.lying, instead=option == "instead")
     else:
-        step.free_roll(throw)
+        step.free_roll(throw, lying=question.lying)
 
 
 def _chosen(question: Question, option: str | None, *, has_faces: bool) -> str:
@@ -113,21 +113,26 @@ def _answer_damage_die(step: PendingStep, roll: Roll, throw: Throw) -> None:
     mark_damage_die(step, roll, request, throw.damage_die)
 
 
-def _answer_dice(step: PendingStep, roll: Roll, name: str, throw: Throw, *, instead: bool) -> None:
+def _answer_dice(
+    step: PendingStep, roll: Roll, name: str, throw: Throw, lying: int, *, instead: bool
+) -> None:
     request = roll.dice_request(name)
     roll = without_fiddling(roll, request, len(throw.dice)) if instead else roll
     room = None if request.count is None else request.count - len(roll.hand(name).dice)
     if room is not None and len(throw.dice) > room:
         raise Refused(f"That is {words.dice(len(throw.dice))}, and there is room for {room}.")
     refuse_other_kinds(rerun(roll).dice_request(name) if instead else request, throw.dice)
-    count(step, roll, Counted(throw, name))
+    count(step, roll, Counted(throw, name, lying))
 
 
 def drop_question(step: PendingStep) -> None:
     """Close a question that events have overtaken. A doubtful free throw stays on record, uncounted."""
     question = step.state.question
     step.update(question=None)
-    if question and question.request is None and question.dice:
+    if question and question.dice and (question.request or question.roll):
+        faces = words.thrown([die.face for die in question.dice])
+        step.warning = f"Not counted: {faces}, which was still in question."
+    if question and question.dice and question.request is None:
         leave_unconfirmed(step, Throw(dice=question.dice, source="seen", photo=question.photo))
 
 
@@ -143,6 +148,6 @@ def leave_unconfirmed(step: PendingStep, throw: Throw) -> None:
 
 def count(step: PendingStep, roll: Roll | None, counted: Counted) -> None:
     if roll is None or counted.request is None:
-        step.free_roll(counted.throw)
+        step.free_roll(counted.throw, lying=counted.lying)
     else:
-        mark_odd_die(step, step.count(roll, counted.throw, counted.request))
+        mark_odd_die(step, step.count(roll, counted.throw, counted.request, counted.lying))

@@ -68,7 +68,8 @@ def free_throw_with(question: Question, seen: Seen, alike: Alike) -> Seen | None
     """What a free throw in question becomes, unless the new dice are another one."""
     mended, others = _settling(question, seen, None, alike), len(question.dice) - len(seen.dice)
     flat = [question.dice[at] for at in question.flat]
-    if mended and flat and others > 0 and seen.lying >= len(question.dice):  # none was picked up
+    none_was_picked_up = seen.most_lying >= question.seen.fewest_new
+    if mended and flat and others > 0 and none_was_picked_up:
         return together(question, seen)
     may_explode = any(die.face == max(kinds.faces_of(die.sides)) for die in flat)
     return mended if 0 < others <= seen.lying and not may_explode else None

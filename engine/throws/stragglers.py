@@ -9,11 +9,12 @@ from engine.state.pending_step import PendingStep
 from engine.state.roll import Roll
 from engine.state.rule_run import rerun
 from engine.state.state import Loose, Question, Seen
-from engine.throws.fit import NOT_A_ROLL, ask
+from engine.throws.fit import NOT_A_ROLL, ask, unread
 
 STRAGGLER_SECONDS = 3
 HANDFUL_SECONDS = 10  # in a game whose throws have no usual size
 MISSING_DIE_SECONDS = 30  # after a throw that was short of the usual size
+_TO_ADD_IT = "To add it, throw it again or type it in."
 
 
 def question(step: PendingStep, seen: Seen) -> Question | None:
@@ -22,7 +23,7 @@ def question(step: PendingStep, seen: Seen) -> Question | None:
     roll = step.find(last.roll) if last and last.roll else None
     if not (last and roll and _may_go_on(roll, step.state.roll)):
         return None
-    if not _may_be_the_rest(step, last, roll.call.system, seen):
+    if not (_falls_among(last, seen, _as_seen(last)) and _is_in_time(step, last, roll.call.system, seen)):
         return None
     return _asked(seen, _last_throw(roll), roll.id).but(request=roll.waiting_for and roll.waiting_for.name)
 
@@ -30,25 +31,32 @@ def question(step: PendingStep, seen: Seen) -> Question | None:
 def with_its_rest(step: PendingStep, asked: Question, seen: Seen) -> Seen | None:
     """A free throw that is still in question, and these dice, if they may be more of it."""
     last = step.state.open_ended
-    if asked.doubts and last and not last.roll and _may_be_the_rest(step, last, step.state.game, seen):
-        return together(asked, seen).but(kind="thrown", lying=asked.lying)
-    return None
+    if not (asked.doubts and last and not last.roll):
+        return None
+    is_more = _falls_among(last, seen, asked.seen) and _is_in_time(step, last, step.state.game, seen)
+    return together(asked, seen).but(kind="thrown") if is_more else None
 
 
-def _may_be_the_rest(step: PendingStep, last: Loose, system: str, seen: Seen) -> bool:
-    first, usual = last.throw, GAMES[system].usual_dice
-    lay = sum(die.rgb is not None for die in first.dice)  # less those that the GM had to add
+def _as_seen(last: Loose) -> Seen:
+    return Seen(dice=last.throw.dice)
+
+
+def _falls_among(last: Loose, seen: Seen, *handfuls: Seen) -> bool:
+    """Whether all the dice of those handfuls, which began with the last throw, may still lie there."""
+    lay = sum(it.fewest_new for it in handfuls)
     if seen.kind == "moved" or not last.roll:  # those may be its own dice, sorted or thrown again
         lay += last.lying
-    may_have_lain = {doubt.die for doubt in seen.doubts if doubt.about == "new"}
-    if seen.kind == "asked" or first.source == "typed" or seen.lying + len(may_have_lain) < lay:
-        return False
-    size = len(first.dice) + len(seen.dice)
+    has_room = sum(len(it.dice) for it in (*handfuls, seen)) <= MAX_DICE
+    return has_room and seen.kind != "asked" and last.throw.source != "typed" and seen.most_lying >= lay
+
+
+def _is_in_time(step: PendingStep, last: Loose, system: str, seen: Seen) -> bool:
+    size, usual = len(last.throw.dice) + max(1, len(seen.dice)), GAMES[system].usual_dice
     if usual is None:
         patience = HANDFUL_SECONDS
     else:
         patience = MISSING_DIE_SECONDS if size <= usual and seen.kind == "thrown" else STRAGGLER_SECONDS
-    return size <= MAX_DICE and step.now.since(last.at) <= patience
+    return step.now.since(last.at) <= patience
 
 
 def _may_go_on(roll: Roll, waiting: Roll | None) -> bool:
@@ -67,30 +75,28 @@ def _last_throw(roll: Roll) -> Throw:
 
 def extended(step: PendingStep, asked: Question, seen: Seen) -> Question | None:
     """The question with yet another handful in it."""
-    if asked.reason != "joined" or asked.roll is None or seen.kind == "asked":
-        return None
-    first = _last_throw(step.roll(asked.roll))
-    so_far = len(first.dice) + len(asked.dice)
-    if seen.lying < so_far or so_far + len(seen.dice) > MAX_DICE:
-        return None
-    return _asked(together(asked, seen), first, asked.roll)
+    last = step.state.open_ended
+    if asked.roll and last and _falls_among(last, seen, _as_seen(last), asked.seen):
+        return _asked(together(asked, seen), _last_throw(step.roll(asked.roll)), asked.roll)
+    return None
 
 
 def together(asked: Question, seen: Seen) -> Seen:
     """The dice in question and the new ones, under the later photo."""
     dice = (*(die.but(spot=None) for die in asked.dice), *seen.dice)
     later = [it.but(die=None if it.die is None else it.die + len(asked.dice)) for it in seen.doubts]
-    return seen.but(dice=dice, damage_die=None, doubts=(*asked.doubts, *later))
+    return seen.but(dice=dice, damage_die=None, doubts=(*asked.doubts, *later), lying=asked.lying)
 
 
 def apart(asked: Question) -> Question:
     """The question about the later dice alone."""
-    if asked.reason != "joined":
+    if not asked.roll:
         return asked
+    if not asked.dice:
+        return unread(asked.seen, None)
     label = f"Count {words.thrown([die.face for die in asked.dice])}"
-    return asked.but(
-        reason="unsure", prompt="Is this right?", options=options({"accept": label} | NOT_A_ROLL)
-    )
+    answers = options({"accept": label} | NOT_A_ROLL)
+    return asked.but(reason="unsure", prompt="Is this right?", options=answers, roll=None)
 
 
 def join(step: PendingStep, roll_id: int, throw: Throw) -> None:
@@ -111,6 +117,9 @@ def join(step: PendingStep, roll_id: int, throw: Throw) -> None:
 
 
 def _asked(seen: Seen, first: Throw, roll_id: int) -> Question:
+    if not seen.dice:
+        prompt = f"{words.thrown(first.faces)}, and then something that can't be read. {_TO_ADD_IT}"
+        return ask("unread", prompt, seen, None).but(roll=roll_id)
     faces = seen.throw.faces
     labels = {"join": f"One throw: {words.thrown(first.faces + faces)}", "apart": "Two throws"}
     prompt = f"{words.thrown(first.faces)}, and then {words.thrown(faces)}. Was that one throw?"

@@ -2,8 +2,8 @@
 
 import pytest
 
-from engine import Refused, Seen, SeenDoubt
-from tests.engine.evening import RED, Evening, party
+from engine import Die, Refused, Seen, SeenDoubt
+from tests.engine.evening import RED, WHITE, Evening, party
 
 
 def test_dice_that_landed_before_the_call_are_only_offered_to_it():
@@ -150,6 +150,73 @@ def test_more_handfuls_join_a_free_throw_that_is_still_in_question(pause, lying,
         evening.see(6, 1, lying=6)
         roll = evening.do("answer")
     assert roll.throws[0].faces == (faces or (5, 5))
+
+
+def with_one_that_may_have_lain(evening, *faces, lying):
+    dice = [Die(face=face, rgb=WHITE, colour="white") for face in faces]
+    doubt = SeenDoubt(die=len(faces) - 1, why="it may have been knocked", about="new")
+    return evening.apply(Seen(dice=dice, doubts=[doubt], lying=lying))
+
+
+def test_a_third_handful_joins_a_throw_to_which_the_gm_had_to_add_a_die():
+    evening = Evening("sixes")
+    evening.see(6, 3, doubt=[None])
+    evening.do("answer", faces=[6, 3, 4])
+    evening.see(5, 1, lying=2)
+    evening.see(2, 2, lying=4)
+    assert evening.do("answer").throws[0].faces == (6, 3, 4, 5, 1, 2, 2)
+
+
+@pytest.mark.parametrize("doubt", [[], [0]])
+def test_a_third_handful_joins_a_second_that_knocked_one_of_the_first(doubt):
+    evening = Evening("sixes")
+    evening.see(6, 3, 4, doubt=doubt)
+    with_one_that_may_have_lain(evening, 5, 1, 4, lying=2)
+    evening.see(2, 2, lying=5)
+    assert evening.state.question.faces[-5:] == (5, 1, 4, 2, 2)
+
+
+def test_a_third_handful_that_knocks_one_of_the_others_joins_them():
+    evening = Evening("sixes")
+    evening.see(6, 3)
+    evening.see(5, 1, lying=2)
+    with_one_that_may_have_lain(evening, 2, 2, 6, lying=3)
+    assert evening.do("answer", faces=[5, 1, 2, 2, None]).throws[0].faces == (6, 3, 5, 1, 2, 2)
+
+
+def test_a_handful_that_knocks_a_die_in_question_does_not_take_its_place():
+    evening = Evening("sixes")
+    evening.call("check", target=20)
+    evening.see(6, 3, kind="moved")
+    with_one_that_may_have_lain(evening, 5, 1, 3, lying=1)
+    evening.do("answer")
+    assert evening.do("answer", faces=[5, 1, None]).throws[0].faces == (6, 3, 5, 1)
+
+
+def test_the_gm_is_told_if_the_next_throw_comes_while_a_straggler_is_in_question():
+    evening = after_6_3("sixes", "check", target=12)
+    evening.see(6, lying=2)
+    assert evening.see(1, 2, 4).total == 7
+    assert evening.view()["warning"] == "Not counted: 6, which was still in question."
+
+
+@pytest.mark.parametrize("typed", [False, True])
+def test_a_straggler_that_cannot_be_read_can_still_be_added(typed):
+    evening = after_6_3("sixes", "check", target=12)
+    evening.see(doubt=[None], lying=2)
+    assert evening.state.question.prompt.startswith("6 3, and then something that can't be read.")
+    evening.now += 20
+    if not typed:
+        evening.see(4, lying=2)
+    roll = evening.do("answer", faces=[4]) if typed else evening.do("answer")
+    assert (roll.total, len(evening.rolls)) == (13, 1)
+
+
+def test_it_is_not_added_to_a_roll_that_has_been_cancelled():
+    evening = after_6_3("sixes", "check", target=12)
+    evening.see(doubt=[None], lying=2)
+    evening.do("cancel", roll=1)
+    assert evening.do("answer", faces=[4]).total == 4
 
 
 def with_default(kind, **fields):
