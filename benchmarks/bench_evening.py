@@ -1,7 +1,7 @@
 """Whole rolls, from rigid dice through the tracker to the verdict. The GM answers once all have thrown."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -13,13 +13,15 @@ import cv2
 import numpy as np
 
 import dicetray
-from benchmarks.bench_play import COLOURS, any_tray
+from benchmarks.bench_play import COLOURS, any_tray, shown
 from benchmarks.outcomes import print_trays
 from engine import GM, Die, Refused, Request, parse_command, roll_view
+from engine.core.piles import die_by_die
 from engine.throws.questions import about_dice
 from table.play.table import Table
+from tests.vision.logos import with_logos
 from vision.learning.lessons import with_lessons
-from vision.reading.reading import FoundDie
+from vision.reading.reading import FoundDie, Sides
 from vision.reading.shared_reader import SharedReader
 from vision.render.markings import Fonts
 from vision.render.scene import Placed
@@ -38,6 +40,12 @@ CALLS: dict[str, dict[str, Any]] = {
     "pool of any size": {**_SIXES, "kind": "check", "target": 15},
     "pool in handfuls": {**_SIXES, "kind": "check", "pool": 10, "target": 35},
 }
+_ROLL = {"system": "dice", "tray": "none", "kind": "roll"}
+CALLS_FOR_KINDS: dict[str, dict[str, Any]] = {
+    "d20, then damage": {**_ROLL, "kind": "d20", "target": 6, "damage": "1d8 + 1d6"},
+    **{it: {**_ROLL, "notation": it} for it in ("2d20kh1", "4dF", "2d4! + 1d12", "4d10ro1", "3d6!")},
+}
+KINDS: tuple[Sides, ...] = 4, 6, 8, 10, 12, 20, "F"
 OUTCOMES = "right unasked", "right, answered", "left waiting", "wrong"
 HANDFUL, CROWDED = 5, 8  # dice
 
@@ -58,13 +66,30 @@ def any_two_sets(rng: np.random.Generator) -> list[Style]:
             return sets
 
 
+def _one_logo_each(rng: np.random.Generator, plain: list[Style]) -> list[Style]:
+    return [with_logos(int(rng.integers(1e9)), each, int(rng.choice([6, 6, 1]))) for each in plain]
+
+
+SETS: dict[str, Callable[[np.random.Generator, list[Style]], list[Style]]] = {
+    "plain": lambda rng, plain: plain,
+    "any_finish": lambda rng, plain: any_two_sets(rng),
+    "logos": _one_logo_each,
+    "kinds": lambda rng, plain: plain,
+}
+
+
+def calls_for(dice: str) -> dict[str, dict[str, Any]]:
+    return CALLS_FOR_KINDS if dice == "kinds" else CALLS
+
+
 class Evening:
-    def __init__(self, seed: int, read: Read, data: Path, nuisance: str | None, *, any_finish: bool) -> None:
+    def __init__(self, seed: int, read: Read, data: Path, nuisance: str | None, dice: str) -> None:
         self._rng, self._chance = np.random.default_rng(seed), np.random.default_rng([seed, 2])
         self._nuisance = nuisance
-        self._play = any_tray(self._rng, (28, 52), physics=True)
-        plain = [plain_style(*COLOURS[at]) for at in self._rng.permutation(4)[:2]]
-        self._plain, self._odd = any_two_sets(self._rng) if any_finish else plain
+        self._play = any_tray(self._rng, (40 if dice == "kinds" else 28, 52), physics=True)
+        colours = [COLOURS[at] for at in self._rng.permutation(4)[:2]]
+        self._plain, self._odd = SETS[dice](self._rng, [plain_style(*each) for each in colours])
+        self._kinds = {sides: plain_style(*colours[0], sides=sides) for sides in KINDS if dice == "kinds"}
         self.table = Table.open(data, clock=lambda: self._play.ends)
         self._tracker = Tracker(with_lessons(read, self.table.teaching.lessons))
         # By photo: the dice that the GM has yet to count, and those that were read.
@@ -76,7 +101,7 @@ class Evening:
         number, throws = self.table.game.last_roll, list[dict[str, Any]]()
         while request := (true := dicetray.resolve(call, *throws)).waiting_for:
             dice = self._throw(request)
-            throws.append({"faces": showing(dice), "damage_die": self._odd_among(dice)})
+            throws.append({"dice": [*map(self._value, dice)], "damage_die": self._odd_among(dice)})
         was_asked = about_dice(self.table.game) is not None
         while question := about_dice(self.table.game):
             if question.reason == "twice" and self._thrown.get(question.photo, [[]])[0]:
@@ -98,7 +123,9 @@ class Evening:
         """Players mostly take out what lies there first, and throw a die again that has jumped out."""
         play, count = self._play, request.count or HANDFUL
         styles = [self._plain] * (count - 1) + [self._odd if request.again or count == 3 else self._plain]
-        if request.again:
+        if self._kinds:
+            styles = [self._kinds[sides] for sides in die_by_die(request.piles)]
+        if request.again and not self._kinds:
             pick_up(play, [die for die in play.now.lying if die.style is self._odd][-1:])
         elif len(play.now.lying) > CROWDED or self._rng.random() < 0.8:
             pick_up(play, play.now.lying)
@@ -130,12 +157,16 @@ class Evening:
             if aligned[at] is None and any(die is each for each in left):
                 aligned[at], left = die, [each for each in left if each is not die]
         aligned = [die or (left.pop() if left else None) for die in aligned] + left
-        faces = [die and showing([die])[0] for die in aligned]
+        faces = [die and self._value(die) for die in aligned]
         if dice:
             self._do("answer", faces=faces, damage_die=self._odd_among(aligned))
         else:
             self._do("answer", option="dismiss")
         dice.clear()
+
+    def _value(self, die: Placed) -> dict[str, object]:
+        kind = next((sides for sides, style in self._kinds.items() if style is die.style), 6)
+        return dict(zip(("sides", "face"), shown(kind, showing([die])[0]), strict=True))
 
     def _odd_among(self, dice: Sequence[Placed | None]) -> int | None:
         odd = (at for at, die in enumerate(dice) if die and die.style is self._odd)
@@ -146,24 +177,24 @@ class Evening:
 
 
 def played(
-    seed: int, read: Read, nuisance: str | None = None, *, any_finish: bool = False
+    seed: int, read: Read, nuisance: str | None = None, dice: str = "plain"
 ) -> Iterator[tuple[str, str]]:
     with TemporaryDirectory() as data:
-        evening = Evening(seed, read, Path(data), nuisance, any_finish=any_finish)
+        evening, calls = Evening(seed, read, Path(data), nuisance, dice), calls_for(dice)
         with evening.table:
-            for name in np.random.default_rng([seed, 1]).permutation([*CALLS]).tolist():
-                yield name, evening.roll(CALLS[name])
+            for name in np.random.default_rng([seed, 1]).permutation([*calls]).tolist():
+                yield name, evening.roll(calls[name])
 
 
 @click.command(help=__doc__)
 @click.option("--trays", default=100, show_default=True, help="Each sees every sort of roll once.")
 @click.option("--seed", default=0, help="Of the first tray.")
-@click.option("--any-finish", is_flag=True, help="Dice are swirled, translucent, worn or numbered too.")
+@click.option("--dice", default="plain", show_default=True, type=click.Choice(list(SETS)))
 @click.option("--nuisance", type=click.Choice(list(NUISANCES)))
-def main(trays: int, seed: int, nuisance: str | None, any_finish: bool) -> None:
+def main(trays: int, seed: int, nuisance: str | None, dice: str) -> None:
     cv2.setNumThreads(1)
-    play = partial(played, read=SharedReader().read, nuisance=nuisance, any_finish=any_finish)
-    print_trays(range(seed, seed + trays), play, CALLS, OUTCOMES)
+    play = partial(played, read=SharedReader().read, nuisance=nuisance, dice=dice)
+    print_trays(range(seed, seed + trays), play, calls_for(dice), OUTCOMES)
 
 
 if __name__ == "__main__":

@@ -40,7 +40,7 @@ OUTCOMES = "right", "asked", "asked in part", "missed", "wrong yet sure"
 CROWDED = 16  # dice, which are then swept up
 
 
-def _shown(sides: Sides, face: int) -> tuple[Sides, int]:
+def shown(sides: Sides, face: int) -> tuple[Sides, int]:
     return sides, [*faces_of(sides), *reversed(faces_of(sides))][face - 1]  # a Fate die has each twice
 
 
@@ -82,7 +82,7 @@ def played(
     for _ in range(8):
         lying, sides = len(play.now.lying), kinds[bag.integers(len(kinds))]
         act = "throw" if not lying else "sweep_and_throw" if lying > CROWDED else str(rng.choice(acts))
-        faces = [_shown(sides, face) for face in ACTS[act](play, styles[sides])]
+        faces = [shown(sides, face) for face in ACTS[act](play, styles[sides])]
         play.withdraw()
         play.wait(2.4 if nuisance == "dropouts" else 1)  # a second of frames that arrive
         count = (len(faces) or int(chance.integers(1, 4))) if told else None

@@ -216,19 +216,19 @@ def test_whole_rolls_come_out_right_though_the_gm_answers_late(seed):
     ],
 )
 def test_so_they_do_with_dice_of_any_finish(seed, roll):
-    assert dict(bench_evening.played(seed, Reader().read, any_finish=True))[roll].startswith("right")
+    assert dict(bench_evening.played(seed, Reader().read, dice="any_finish"))[roll].startswith("right")
 
 
 @pytest.mark.thorough
 def test_a_die_that_an_unseen_hand_took_explains_none_that_is_thrown_a_second_later():
-    outcomes = dict(bench_evening.played(44012, Reader().read, any_finish=True))
+    outcomes = dict(bench_evening.played(44012, Reader().read, dice="any_finish"))
     assert outcomes["opposed roll"].startswith("right")
 
 
 @pytest.mark.thorough
 def test_a_counted_die_that_tips_over_as_its_like_lands_beside_it_is_a_question():
     assert (
-        dict(bench_evening.played(44040, Reader().read, any_finish=True))["pool in handfuls"]
+        dict(bench_evening.played(44040, Reader().read, dice="any_finish"))["pool in handfuls"]
         == "right, answered"
     )
 
