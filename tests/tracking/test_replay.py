@@ -80,7 +80,7 @@ def test_real_throws_are_each_counted_once(real_data, every, folders):
                 assert sorted(d.face for d in throw.reading.dice) == sorted(d["face"] for d in label["dice"])
                 if [die.get("colour") for die in label["dice"]].count("wood") == 2:
                     [stone] = [die["face"] for die in label["dice"] if die["colour"] == "green"]
-                    odd = throw.reading.damage_die  # in the first, glare leaves the stone's hue only 7° off
+                    odd = throw.reading.damage_die  # in the first, the stone's top is stained red
                     assert clip["file"] == "1.mp4" if odd is None else throw.reading.dice[odd].face == stone
                 assert throw.new_dice.sure or every > 1, clip["file"]
                 delays.append(throw.t - label["still_from_s"])

@@ -221,7 +221,7 @@ def test_a_find_is_scored_again_on_its_own(reader, monkeypatch, x, score, found)
     chances = np.array([0.25, 0, 0, 0.75, 0, 0, 0, 0])
     seen = replace(sighting(x, 52, chances), score=score)
     monkeypatch.setattr("vision.reading.reader.find", lambda *_: [Candidate(x, 240, 52, score)])
-    monkeypatch.setattr("vision.reading.reader.examine", lambda *_: [seen])
+    monkeypatch.setattr("vision.reading.reader.examine", lambda *_: seen)
     assert seen.counts != bool(found)
     assert faces(reader.read(draw([replace(FOURTH, y=240)]), 52)) == found
 
@@ -231,8 +231,8 @@ def test_a_large_pip_that_the_finder_takes_for_a_die_leads_to_its_die(score, cou
     def look(pyramid, aim, blur=0):
         return sighting(100, aim.size, np.eye(8)[int(aim.size > 45)]).looks[0]
 
-    nets = SimpleNamespace(look=lambda pyramid, aims: [look(pyramid, aim) for aim in aims], look_hard=look)
-    assert examine(nets, None, [Candidate(100, 240, 40, score)])[0].counts == counts
+    nets = SimpleNamespace(look=look, look_hard=look)
+    assert examine(nets, None, Candidate(100, 240, 40, score)).counts == counts
 
 
 @pytest.mark.parametrize(
@@ -262,8 +262,8 @@ class ScriptedFaces:
     def _look(self, three):
         return sighting(100, 40, [0, 0, 0, three, 0, 1 - three, 0, 0]).looks[0]
 
-    def look(self, pyramid, aims):
-        return [self._look(self._quick) for _ in aims]
+    def look(self, pyramid, aim):
+        return self._look(self._quick)
 
     def look_hard(self, pyramid, aim, blur=0):
         self.hard_looks += 1
@@ -283,7 +283,7 @@ class ScriptedFaces:
 )
 def test_the_wide_net_has_the_last_word_on_a_die_that_is_not_plain(quick, hard, looks, face):
     nets = ScriptedFaces(quick, hard)
-    [seen] = examine(nets, None, [Candidate(100, 240, 40, 0.9)])
+    seen = examine(nets, None, Candidate(100, 240, 40, 0.9))
     assert (nets.hard_looks, seen.face) == (looks, face)
 
 

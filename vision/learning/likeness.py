@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from vision.reading.colour import TINT
 from vision.reading.finder import Pyramid
 from vision.reading.reading import FoundDie, Picture, Sides
 
@@ -24,7 +25,6 @@ _MOST_STRETCH, _MOST_ZOOM = 1.2, 1.25  # by which one face may be bent to fit an
 _FAINTEST = 2.0  # the spread of levels under which a face is blank
 _OTHER_COLOUR = 0.42  # a difference in tint that no change of lamp explains
 _ANOTHER_INK = 0.1  # and within one mark
-_TINT = np.array([-0.5 - 0.866j, -0.5 + 0.866j, 1])  # of blue, green and red
 _HOPELESS = 0.45  # a rough fit that no refining will mend
 
 _PLACES = np.add.outer(1j * (np.arange(SIDE) - _MIDDLE), np.arange(SIDE) - _MIDDLE)
@@ -130,7 +130,7 @@ class Likeness:
         """Of ink and body, in the order that `_axis` gives them."""
         pixels = self._soft[_INNER > 0][self._marks[_INNER > 0].argsort()]
         ends = np.array([pixels[: len(pixels) // 7].mean(0), pixels[-len(pixels) // 7 :].mean(0)])
-        return np.asarray(ends @ _TINT / (ends.max() + 20))
+        return np.asarray(ends @ TINT / (ends.max() + 20))
 
     @cached_property
     def _axis(self) -> Field:
@@ -165,7 +165,7 @@ class Likeness:
 
 
 def _unevenness(pixels: Field) -> float:
-    tints = pixels @ _TINT / (pixels.max(1) + 20)
+    tints = pixels @ TINT / (pixels.max(1) + 20)
     return float(np.percentile(abs(tints - complex(np.median(tints.real), np.median(tints.imag))), 85))
 
 

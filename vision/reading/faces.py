@@ -1,7 +1,6 @@
 """Takes a close look at a place: whether it holds a die, its face, and exactly where its body is."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -57,12 +56,13 @@ class Look:
 
 class FaceReader:
     def __init__(self, models: Path) -> None:
-        self._quick, self._wide = Net("faces", models), Net("wide_faces", models)
+        self._quick = Net("faces", models)
+        self._wide = Net("wide_faces", models, frugal=True)  # and no slower for it
 
-    def look(self, pyramid: Pyramid, aims: Sequence[Aim]) -> list[Look]:
+    def look(self, pyramid: Pyramid, aim: Aim) -> Look:
         """One at a time, since OpenCV keeps a copy of the weights for each size of batch."""
-        crops = [(aim, _crop(pyramid, aim)) for aim in aims]
-        return [_look(aim, crop, self._quick(standardised(crop))[0]) for aim, crop in crops]
+        crop = _crop(pyramid, aim)
+        return _look(aim, crop, self._quick(standardised(crop))[0])
 
     def look_hard(self, pyramid: Pyramid, aim: Aim, blur: float = 0) -> Look:
         """With a net twice as wide, which takes three times as long. `blur` is in the crop's pixels."""

@@ -22,11 +22,11 @@ class ModelError(RuntimeError):
 class Net:
     """One model. Some OpenCV releases run some operators silently wrong, so it is checked on loading."""
 
-    def __init__(self, name: str, folder: Path = MODELS, side: int = 48) -> None:
+    def __init__(self, name: str, folder: Path = MODELS, side: int = 48, *, frugal: bool = False) -> None:
+        """A `frugal` net does without Winograd's method, which keeps its weights seven times over."""
         model = gzip.decompress((folder / f"{name}.onnx.gz").read_bytes())
         self._net = cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
-        # Winograd's method keeps weights seven times over, and makes a wide net no faster.
-        self._net.enableWinograd(not name.startswith("wide"))
+        self._net.enableWinograd(not frugal)
         expected = json.loads((folder / "probes.json").read_bytes())[name]
         if not np.allclose(digest(self(probe(side))), expected, atol=0.05):
             raise ModelError(

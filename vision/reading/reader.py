@@ -100,7 +100,7 @@ class Reader:
         most = len(known) + _MOST_PLACES
         while len(sightings) < most and (waiting := _worth_a_look(waiting, sightings)):
             batch, waiting = _next_batch(waiting, most - len(sightings))
-            sightings += [self._rescored(pyramid, seen) for seen in examine(self._faces, pyramid, batch)]
+            sightings += [self._rescored(pyramid, examine(self._faces, pyramid, each)) for each in batch]
         return sightings
 
     def _rescored(self, pyramid: Pyramid, sighting: Sighting) -> Sighting:

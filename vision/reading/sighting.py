@@ -93,19 +93,19 @@ class Sighting:
         return self.standing > LIKELY and self.confidence > LIKELY
 
 
-def examine(faces: FaceReader, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Sighting]:
+def examine(faces: FaceReader, pyramid: Pyramid, place: Candidate) -> Sighting:
     """One look at what is plainly a die or plainly none, two at the rest, and hard ones unless they agree."""
-    firsts = faces.look(pyramid, [Aim(each.x, each.y, each.size) for each in candidates])
-    seen = [_from_looks(each.score, first) for each, first in zip(candidates, firsts, strict=True)]
-    open_cases = {at: glance for at, glance in enumerate(seen) if not _needs_no_more(glance)}
-    seconds = faces.look(pyramid, [Aim(it.x, it.y, it.size, _SECOND_TURN) for it in open_cases.values()])
-    for (at, glance), second in zip(open_cases.items(), seconds, strict=True):
-        both = _from_looks(glance.score, *glance.looks, second)
-        if whole := _more_of_it(faces, pyramid, glance):
-            seen[at] = studied(faces, pyramid, whole)
-        else:
-            seen[at] = both if _agree(glance.chances, second.chances) else _checked(faces, pyramid, both)
-    return [_sought(faces, pyramid, each, it) or it for each, it in zip(candidates, seen, strict=True)]
+    glance = _from_looks(place.score, faces.look(pyramid, Aim(place.x, place.y, place.size)))
+    seen = glance if _needs_no_more(glance) else _with_a_second_look(faces, pyramid, glance)
+    return _sought(faces, pyramid, place, seen) or seen
+
+
+def _with_a_second_look(faces: FaceReader, pyramid: Pyramid, glance: Sighting) -> Sighting:
+    if whole := _more_of_it(faces, pyramid, glance):
+        return studied(faces, pyramid, whole)
+    second = faces.look(pyramid, Aim(glance.x, glance.y, glance.size, _SECOND_TURN))
+    both = _from_looks(glance.score, *glance.looks, second)
+    return both if _agree(glance.chances, second.chances) else _checked(faces, pyramid, both)
 
 
 def studied(faces: FaceReader, pyramid: Pyramid, sighting: Sighting) -> Sighting:
@@ -129,7 +129,7 @@ def _more_of_it(faces: FaceReader, pyramid: Pyramid, glance: Sighting) -> Sighti
     """If a wider look shows another face. The brighter part of a two-coloured die can pass for the whole."""
     if glance.confidence <= LIKELY:
         return None
-    wider = _from_looks(glance.score, *faces.look(pyramid, [Aim(glance.x, glance.y, glance.size * _WIDER)]))
+    wider = _from_looks(glance.score, faces.look(pyramid, Aim(glance.x, glance.y, glance.size * _WIDER)))
     return wider if wider.face != glance.face and wider.confidence > 0.5 else None
 
 
