@@ -14,7 +14,7 @@ from engine.throws.fit import NOT_A_ROLL, ask, unread
 STRAGGLER_SECONDS = 3
 HANDFUL_SECONDS = 10  # in a game whose throws have no usual size
 MISSING_DIE_SECONDS = 30  # after a throw that was short of the usual size
-_TO_ADD_IT = "To add it, throw it again or type it in."
+_TO_ADD_IT = "To add it, throw it again or say what it shows."
 
 
 def question(step: PendingStep, seen: Seen) -> Question | None:

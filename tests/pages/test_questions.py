@@ -205,3 +205,15 @@ def test_questions_with_no_guess_another_kind_or_no_dice(gm, tray):
     gm.shows("A correction", tray.game["question"]["differences"][0])
     gm.touch(gm.stage.locator(".primary"))
     assert (tray.game["question"], tray.sheet("Mara")["hit_points"]) == (None, 20)
+
+
+def test_a_handful_that_follows_a_secret_check_is_asked_about_as_part_of_it(gm, tray):
+    tray.with_sixes_party()
+    tray.call("check", "sixes", target=22, secret=True, label="The lock")
+    tray.see(6, 3)
+    tray.parts.table.do(Seen.parse({"dice": [{"face": 5}], "doubts": [{"why": "a blur"}], "lying": 2}))
+    gm.shows("The lock", "Secret", "One throw: 6 3 5")
+    gm.tap("It missed one", "Face 4")
+    expect(gm.button("One throw")).to_have_text("One throw")
+    gm.tap("One throw")
+    gm.shows("6 + 5 + 4 + 3")

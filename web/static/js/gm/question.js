@@ -6,7 +6,7 @@ import { refresh, tray } from "../lib/tray.js";
 import { counted } from "../lib/words.js";
 import { drawingOf } from "../stage/drawings.js";
 import { working } from "../stage/roll.js";
-import { prompt, stage } from "../stage/stage.js";
+import { prompt, stage, titleOf } from "../stage/stage.js";
 import { drawn } from "../stage/throws.js";
 import { button, row } from "../ui/controls.js";
 import { die, diceRow } from "../ui/dice.js";
@@ -16,7 +16,7 @@ import { markedPhoto } from "./photo.js";
 
 const HINTS = { damage_die: "Tap the damage die.", too_many: "Tap a die to count it or leave it out." };
 // Questions that aren't about which dice lie there.
-const COMPLETE = ["damage_die", "dependent", "earlier", "joined", "twice"];
+const COMPLETE = ["damage_die", "dependent", "earlier", "twice"];
 // Answers that count none of the dice as they are shown.
 const OUTRIGHT = ["dismiss", "thrown_again"];
 
@@ -33,6 +33,7 @@ export function questionStage(question) {
   const about = JSON.stringify(question);
   if (draft.about !== about) draft = { about, dice: guessOf(question) };
   const { open, held, first_held: first, game } = tray.state.game;
+  const roll = tray.state.rolls?.find(({ id }) => id === question.roll) ?? open;
   const oddCaption = question.marks_damage_die && drawingOf(open?.system ?? game).oddCaption(open);
   const dice = draft.dice.map((now, at) => {
     const seen = question.dice[at] ?? {};
@@ -49,8 +50,8 @@ export function questionStage(question) {
   return stage({
     key: `question ${question.photo} ${question.reason}`,
     look: ["question"],
-    title: question.reason === "dependent" ? "A correction" : (open?.title ?? "Free roll"),
-    secret: open?.secret,
+    title: question.reason === "dependent" ? "A correction" : roll ? titleOf(roll) : "Free roll",
+    secret: roll?.secret,
     scene: [
       prompt(question.prompt),
       (question.photo || dice.length > 0) &&
@@ -74,10 +75,11 @@ function actions(question) {
   const namesFaces = isChanged(question) && isEither(question);
   const offered = namesFaces ? question.options.filter(({ option }) => OUTRIGHT.includes(option)) : question.options;
   const options = [(unguessed || namesFaces) && kept.length > 0 && { label: count }, ...offered].filter(Boolean);
+  const reworded = { accept: count, join: "One throw", add: "Add them up" };
   const choice = ({ option, label }, index) => {
     const outright = OUTRIGHT.includes(option);
     const first = !outright && (index === 0 || isEither(question));
-    const words = option === "accept" && isChanged(question) ? count : label;
+    const words = isChanged(question) ? (reworded[option] ?? label) : label;
     return button(words, () => (outright ? command("answer", { option }) : answer(question, option)), {
       look: first && "primary",
       icon: first && !(option && isEither(question)) && "check",
@@ -99,7 +101,7 @@ function requests() {
 /** With one more die, the throw may be somebody else's, or stand instead of the dice thrown first. */
 function room({ request, reason }) {
   const left = ({ count, have }) => (count == null ? Infinity : reason === "fiddled" ? count : count - have);
-  return request ? Math.max(...requests().map(left)) : Infinity;
+  return request && reason !== "joined" ? Math.max(...requests().map(left)) : Infinity;
 }
 
 function kinds(question) {
