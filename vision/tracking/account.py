@@ -115,7 +115,10 @@ def _pair_off_knocked(account: Account, likely: int | None) -> None:
     struck = _struck(account, likely)
     if len(account.new) <= len(struck) and not account.doubts:  # nothing came in to strike them
         if all(any(pairs.jolted(a, b) for a in struck) for b in account.new):
-            account.pair_off(lambda a, _: a in struck)
+            # One that is unlike them all may have been thrown, and hide the one that it struck.
+            unlike = [b for b in account.new if not any(pairs.alike(a, b) for a in struck)]
+            account.doubts |= dict.fromkeys(unlike, "knocked")
+            account.pair_off(lambda a, b: a in struck and b not in unlike)
         return
     for a, b in product(account.gone, account.new):  # one that the rim cut off may be knocked into view
         if a.unclear and not a.shows and a.struck and pairs.tipped(a, b):

@@ -65,7 +65,7 @@ def shifted(a: Story, b: Story) -> bool:
     if apart(a, b) <= UNMOVED:  # though its place seemed bare, as it does under a hand of the floor's colour
         return True
     if apart(a, b) <= IN_PLACE:
-        return too_soon(a, b) or not (b.by_itself and b.was_away)
+        return too_soon(a, b) or not (b.by_itself and (b.was_away or a.was_away_before(b.arrival.t)))
     if (a.struck and jolted(a, b)) or a.mark.resemblance(b.shown_in) >= SAME:
         return True
     return not (b.by_itself and b.arrival.t - a.departure.t > 0.3)  # for a while it was in neither place

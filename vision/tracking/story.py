@@ -1,5 +1,6 @@
 """How each die came or went, told with hindsight."""
 
+import math
 from collections.abc import Sequence
 from functools import cache, cached_property
 from itertools import groupby, pairwise, takewhile
@@ -177,7 +178,11 @@ class Story:
     @cached_property
     def was_away(self) -> bool:
         """Whether, for a moment, the bare floor showed in its place."""
-        return bool(self.bare_at) and self.bare_at[-1] - self.bare_at[0] >= AWAY
+        return self.was_away_before(math.inf)
+
+    def was_away_before(self, t: float) -> bool:
+        times = [each for each in self.bare_at if each < t]
+        return bool(times) and times[-1] - times[0] >= AWAY
 
     @property
     def went_away(self) -> bool:
