@@ -11,6 +11,7 @@ from benchmarks import bench_evening
 from benchmarks.bench_play import COLOURS, any_tray, played
 from tests.tracking.filming import Filming, on_felt, with_a_die_thrown
 from vision.reading.reader import Reader
+from vision.reading.shared_reader import SharedReader
 from vision.render.shapes import turned
 from vision.render.style import plain_style
 from vision.simulation.acts import ACTS, pick_up, showing
@@ -247,3 +248,16 @@ def test_a_1_that_stops_where_it_has_struck_another_1_away_is_not_taken_for_that
 @pytest.mark.thorough
 def test_the_damage_die_of_two_handfuls_is_not_the_one_that_lies_in_the_sun():
     assert dict(bench_evening.played(58204, Reader().read, "window"))["attack"] == "right unasked"
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("seed", "dice", "roll"),
+    [
+        pytest.param(63107, "plain", "golden rule", id="a die lands where its like was swept up"),
+        pytest.param(66030, "kinds", "d20, then damage", id="a d20 hides the d4 that it struck"),
+        pytest.param(66006, "kinds", "4d10ro1", id="a d10 stands on its edge against another"),
+    ],
+)
+def test_a_rare_landing_is_neither_lost_nor_misread(seed, dice, roll):
+    assert dict(bench_evening.played(seed, SharedReader().read, dice=dice))[roll].startswith("right")

@@ -61,3 +61,27 @@ def test_a_lone_leaning_die_is_cocked_until_the_outline_or_two_more_show_that_th
     camera, dice = Viewpoint(), [die(x, 240, (0, -0.55)) for x in (300, 340, 320)]
     assert camera.cocked(dice[:1], PICTURE, tray_seen_from(33)) == []
     assert [camera.cocked([each], PICTURE, Outline()) for each in dice] == [dice[:1], dice[1:2], []]
+
+
+@pytest.mark.parametrize(
+    ("sides", "lean", "is_cocked"), [(10, 0.36, True), (10, 0.2, False), ("F", 0.36, False)]
+)
+def test_a_die_that_is_no_cube_is_cocked_sooner_once_the_camera_is_known(sides, lean, is_cocked):
+    camera, dice = Viewpoint(), [die(320, 240, (lean, 0), sides)]
+    assert camera.cocked(dice, PICTURE, Outline()) == []
+    camera.learn([die(320, 240, (0, 0))] * 3)
+    assert camera.cocked(dice, PICTURE, Outline()) == dice * is_cocked
+
+
+def test_dice_that_lean_on_the_same_wall_now_and_then_are_no_witnesses():
+    camera = Viewpoint()
+    for _ in range(4):
+        camera.learn([die(320, 240, (0, 0))] * 3)
+        assert camera.cocked([die(320, 240, (0.4, 0), 12)], PICTURE, Outline())
+
+
+def test_a_camera_that_has_been_tipped_stops_the_questions_by_the_third_die():
+    camera = Viewpoint()
+    camera.learn([die(320, 240, (0, 0))] * 3)
+    asked = [bool(camera.cocked([die(320, 240, (0, -0.4), 20)], PICTURE, Outline())) for _ in range(3)]
+    assert asked == [True, True, False]

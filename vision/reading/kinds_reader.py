@@ -16,7 +16,7 @@ from vision.reading.mark_reader import MarkReader
 from vision.reading.marks import MARKS
 from vision.reading.neighbours import by_its_neighbours
 from vision.reading.nets import MODELS
-from vision.reading.pose import Pose, softmax
+from vision.reading.pose import Pose, softmax, tilt_of
 from vision.reading.reading import (
     CUBES,
     LEAST_WIDTH,
@@ -39,6 +39,7 @@ from vision.reading.verdict import Verdict, verdict
 _FAINT = 0.5  # the standing from which something that isn't counted is worth a question
 _FOUND, _NOT_RULED_OUT = 0.5, 0.05  # the score and the standing that will do beside a die
 _COCKED = 0.45  # how far a die may lean from what the camera's place explains
+_AT_ODDS = 0.25  # in radians. On real dice that lay flat, the two differed by a third of that
 _USUAL_LENS = 0.8  # how much that lean changes from one corner of a picture to the other
 _SQUARE_ON, _ASKEW = 0.6, 0.55  # in radians: the tilt of a d4's side, and of a d20's top
 _APEX = 0.8  # above a d4's middle, in edges
@@ -120,12 +121,12 @@ class KindsReader:
 def _level(thing: Thing, things: Sequence[Thing], pyramid: Pyramid, lean: Lean | None) -> Level:
     """Where the camera is: as given, as the nearest other dice show it, or else above the middle."""
     if lean:
-        return Level.of(lean(thing.x, thing.y), 0.13, 7)
+        return Level(tilt_of(lean(thing.x, thing.y)), 0.13, 7)
     others = [other for other in things if other is not thing and other.standing > CERTAIN]
     if nearest := sorted(others, key=lambda other: math.hypot(other.x - thing.x, other.y - thing.y))[:4]:
-        return Level.of(np.median([other.lean for other in nearest], 0), 0.22, 4)
+        return Level(tilt_of(np.median([other.lean for other in nearest], 0)), 0.22, 4)
     from_middle = np.array([thing.x - pyramid.width / 2, thing.y - pyramid.height / 2])
-    return Level.of(from_middle / math.hypot(pyramid.width, pyramid.height) * _USUAL_LENS, 0.27, 2)
+    return Level(tilt_of(from_middle / math.hypot(pyramid.width, pyramid.height) * _USUAL_LENS), 0.27, 2)
 
 
 def _is_fate(thing: Thing, top: _Top) -> bool:
@@ -161,11 +162,18 @@ def _judged(thing: Thing, pose: Pose, said: Verdict, pyramid: Pyramid, lean: Lea
         return die, "cut_off"
     if thing.size * WIDTH < LEAST_WIDTH and said.doubt != "other_kind":
         return die, "too_small"
-    if lean and math.dist(lean(thing.x, thing.y), thing.lean) > _COCKED:
+    if (lean and math.dist(lean(thing.x, thing.y), thing.lean) > _COCKED) or _is_on_an_edge(
+        thing, said, pose
+    ):
         return die, "cocked"
     if not said.doubt and _may_be_another_face(said.sides, pose, lean):
         return die, "unclear_face"
     return die, said.doubt or ("maybe_no_die" if _standing(thing, said) < CERTAIN else None)
+
+
+def _is_on_an_edge(thing: Thing, said: Verdict, top: Pose) -> bool:
+    """Then its top points another way than the die as a whole. So may a flat d20's, whose faces are small."""
+    return said.sides in (8, 10, 100, 12) and math.dist(top.tilt, tilt_of(thing.lean)) > _AT_ODDS
 
 
 def _may_be_another_face(sides: Sides, pose: Pose, lean: Lean | None) -> bool:

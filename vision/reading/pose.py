@@ -1,6 +1,7 @@
 """How a face lies in a picture, and the view that shows it upright and square on."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -35,6 +36,12 @@ class Pose:
         return replace(
             self, x=self.x + x, y=self.y + y, side=self.side * math.exp(zoom), turn=self.turn + turn
         )
+
+
+def tilt_of(lean: Sequence[float] | NDArray[Any]) -> NDArray[Any]:
+    """A lean is the sine of an angle, and a tilt is the angle."""
+    sine = math.hypot(*lean) + 1e-9
+    return np.asarray(np.array(lean) / sine * math.asin(min(sine, 1)))
 
 
 def turning(angle: float) -> NDArray[Any]:

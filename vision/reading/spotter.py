@@ -59,11 +59,6 @@ class Level:
     error: float  # in radians
     weight: float  # the most, in log odds, that it may count against a face
 
-    @classmethod
-    def of(cls, lean: Sequence[float] | NDArray[Any], error: float, weight: float) -> "Level":
-        sine = math.hypot(*lean) + 1e-9
-        return cls(np.array(lean) / sine * math.asin(min(sine, 1)), error, weight)
-
 
 class Spotter:
     def __init__(self, models: Path) -> None:

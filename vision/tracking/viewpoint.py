@@ -7,23 +7,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from vision.reading.leaning import cocked_among
-from vision.reading.reading import FoundDie, Lean, Picture
+from vision.reading.reading import CUBES, FoundDie, Lean, Picture
 from vision.tracking.outline import Outline
 
 # Leans are sines of angles, and these are how far each source of one may be out.
 _D6, _OTHER_DIE, _OUTLINE, _ANY_CAMERA = 0.06, 0.15, 0.15, 0.6
 _USUAL_LENS, _LENSES_DIFFER = 0.8, 0.35  # how the lean changes from corner to corner
 _SUSPECT = 0.42  # more than this, with no flat die to hold it against, may be either of two faces
+_ON_AN_EDGE = 0.3  # and more than this if it is no cube, since its faces meet at a flatter angle
 _WITNESSES = 2  # so many dice that lean alike show that it is the camera that does
 
 
 class Viewpoint:
     def __init__(self) -> None:
         self._flat: deque[FoundDie] = deque(maxlen=12)
-        self._suspects: deque[FoundDie] = deque(maxlen=4)
+        self._suspects: deque[FoundDie] = deque(maxlen=5)  # since the last sure throw
 
     def learn(self, flat: Sequence[FoundDie]) -> None:
         self._flat.extend([die for die in flat if die.sides != 4][:4])  # a d4 has no face on top
+        self._suspects.clear()
 
     def lean(self, picture: Picture, outline: Outline) -> Lean | None:
         """How a flat face leans at each place, or None if nothing shows that."""
@@ -31,18 +33,27 @@ class Viewpoint:
         return self._fitted(picture, outline) if is_known else None
 
     def cocked(self, dice: Sequence[FoundDie], picture: Picture, outline: Outline) -> list[FoundDie]:
-        """Of one or two d6, which are too few for the reader to tell the camera's tilt from their own."""
-        dice, flat, diagonal = _d6(dice), _d6(self._flat), math.hypot(*picture.shape[:2])
-        if len(dice) not in (1, 2):
-            return []
-        if flat or len(dice) == 2:
-            return [die for die in cocked_among([*flat, *dice], diagonal) if die in dice]
-        die = dice[0]
-        if math.dist(die.lean, self._fitted(picture, outline)(die.x, die.y)) <= _SUSPECT:
-            return []
-        witnesses = [each for each in self._suspects if not cocked_among([each, die], diagonal)]
-        self._suspects.append(die)
-        return [] if len(witnesses) >= _WITNESSES else dice
+        """Only among three d6 or more can the reader tell the camera's tilt from a die's own."""
+        d6, flat, diagonal = _d6(dice), _d6(self._flat), math.hypot(*picture.shape[:2])
+        others = [die for die in dice if die.sides not in (4, 6)]
+        if len(d6) == 1 and not flat:
+            return self._unlike_the_camera(d6 + others, picture, outline)
+        few = [die for die in cocked_among([*flat, *d6], diagonal) if die in d6] if 0 < len(d6) < 3 else []
+        return few + (self._unlike_the_camera(others, picture, outline) if others else [])
+
+    def _unlike_the_camera(self, dice: list[FoundDie], picture: Picture, outline: Outline) -> list[FoundDie]:
+        lean, diagonal = self._fitted(picture, outline), math.hypot(*picture.shape[:2])
+
+        def is_suspect(die: FoundDie) -> bool:
+            most = _ON_AN_EDGE if die.sides not in CUBES and len(self._flat) > 2 else _SUSPECT
+            return math.dist(die.lean, lean(die.x, die.y)) > most
+
+        def witnesses(die: FoundDie) -> int:
+            return sum(each is not die and not cocked_among([each, die], diagonal) for each in self._suspects)
+
+        suspects = [*filter(is_suspect, dice)]
+        self._suspects += suspects
+        return [die for die in suspects if witnesses(die) < _WITNESSES]
 
     def _fitted(self, picture: Picture, outline: Outline) -> Lean:
         """Least squares for the tilt, across and down, and for what the lens adds away from the middle."""
