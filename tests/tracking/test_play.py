@@ -261,3 +261,8 @@ def test_the_damage_die_of_two_handfuls_is_not_the_one_that_lies_in_the_sun():
 )
 def test_a_rare_landing_is_neither_lost_nor_misread(seed, dice, roll):
     assert dict(bench_evening.played(seed, SharedReader().read, dice=dice))[roll].startswith("right")
+
+
+@pytest.mark.thorough
+def test_a_die_that_lay_covered_for_long_may_have_been_taken_and_not_struck():
+    assert dict(bench_evening.played(66412, Reader().read, "warm_lamp"))["check"] == "right, answered"

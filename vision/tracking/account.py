@@ -13,7 +13,7 @@ from vision.tracking.glide import glided
 from vision.tracking.hindsight import Hindsight
 from vision.tracking.landing import Kind
 from vision.tracking.pairs import IN_PLACE, apart
-from vision.tracking.story import Story
+from vision.tracking.story import PASSING, Story
 
 A_THROW = 0.8  # seconds between the first die of a throw to stop and the last, as a rule
 AHEAD = 0.38  # seconds: a die that is moved out of the way lies there so long before a thrown one
@@ -156,7 +156,8 @@ def _follow_the_knock(account: Account, a: Story) -> None:
         account.gone.remove(a)
         likely = [b for b in suspects if pairs.tipped(a, b)] or suspects
         account.new.remove(min(likely, key=lambda b: apart(a, b) - pairs.faces_match(a, b) / 2))
-        matters = not a.struck or len({b.die.face for b in suspects}) > 1
+        may_have_been_taken = not a.struck or a.uncovered_at - a.departure.t > PASSING
+        matters = may_have_been_taken or len({b.die.face for b in suspects}) > 1
         account.doubts |= {b: "knocked" for b in suspects if matters}
 
 
