@@ -18,6 +18,8 @@ from vision.tracking.story import PASSING, Story
 A_THROW = 0.8  # seconds between the first die of a throw to stop and the last, as a rule
 AHEAD = 0.38  # seconds: a die that is moved out of the way lies there so long before a thrown one
 
+Pair = tuple[Story, Story]  # an earlier die, and a present one
+
 
 @dataclass
 class Account:
@@ -29,7 +31,7 @@ class Account:
     doubts: dict[Story, Reason] = field(default_factory=dict)
     unnoticed: list[Story] = field(default_factory=list)  # lay there, though no earlier look read them
 
-    def pair_off(self, same: Callable[[Story, Story], bool]) -> list[tuple[Story, Story]]:
+    def pair_off(self, same: Callable[[Story, Story], bool]) -> list[Pair]:
         """Take out the earlier and present dice that pass the test, nearest first."""
         found = []
         for a, b in sorted(product(self.gone, self.new), key=lambda pair: apart(*pair)):
@@ -53,12 +55,15 @@ def account_for(
         unseen = not any(map(seen_rolling, clear)) or glided(clear)
         return Account([*present], [*earlier], "thrown", {b: "placed" for b in present if unseen})
     account = Account(list(present), list(earlier))
-    late = _take_out_the_unmoved(account, vanished)
+    late, in_place = _take_out_the_unmoved(account, vanished)
     if past.is_relit and all_in_old_places(old, account.new):  # in glare they look, and are read, otherwise
         account.new = []
-    if not account.new:
-        return account
     nudged = account.pair_off(pairs.shifted)
+    fallen = [b for a, b in in_place + nudged if pairs.may_have_fallen_back(a, b)]
+    if not account.new:
+        account.new = [b for b in fallen if b.by_itself and seen_rolling(b)]
+        account.kind = "moved" if account.new else None
+        return account
     again = len(earlier) if len(account.gone) == len(earlier) else None  # all may have been thrown again
     _pair_off_knocked(account, past.sight.expected.count or again)
     handled = [a for a in account.gone if not a.struck]
@@ -72,7 +77,8 @@ def account_for(
     t, early = _first_to_land(account.new, free, flown, exactly=bool(pushed or nudged))
     early += [b for b in pushed if any(pairs.never_left(a, b) for a in account.gone)]
     early += [b for b in account.new if b.came_from_under_a_hand(by=t)]
-    late += _sort_out_the_nudged(account, [(a, b) for a, b in nudged if b.arrival.t > t - A_THROW / 2])
+    late += _sort_out_the_nudged(account, [(a, b) for a, b in nudged if b.arrival.t > t - A_THROW])
+    late += [b for _, b in in_place if b in fallen and b not in late and b.arrival.t > t - A_THROW]
     _sort_out_the_touched(account, early, late, pushed, t, past.sight.expected.count)
     _doubt_the_half_covered(account)
     plain = [b for b in account.new if b in clear]
@@ -95,19 +101,20 @@ def doubts_about(set_down: Sequence[Story], thrown: Sequence[Story]) -> dict[Sto
     return doubts
 
 
-def _take_out_the_unmoved(account: Account, vanished: Sequence[Story]) -> list[Story]:
-    """Returns those of them that may be new all the same, if others were thrown."""
-    account.pair_off(lambda a, b: pairs.in_place(a, b) and not b.went_away)
+def _take_out_the_unmoved(account: Account, vanished: Sequence[Story]) -> tuple[list[Story], list[Pair]]:
+    """Returns those that may be new all the same if others were thrown, and those in earlier dice's places."""
+    in_place = account.pair_off(lambda a, b: pairs.in_place(a, b) and not b.went_away)
     # A die that the backdrop shows too lay there unread, or is a print on the tray's floor.
     alone = [b for b in account.new if all(apart(a, b) > IN_PLACE or a.unclear for a in account.gone)]
     unread = [b for b in alone if b.as_before and not b.went_away]
     old = [*account.gone, *vanished]  # whatever hid them meanwhile
     back = [b for b in account.new if b not in unread and any(pairs.just_as(a, b) for a in old)]
     account.new, account.unnoticed = [b for b in account.new if b not in unread + back], unread
+    in_place += [(a, b) for a, b in product(account.gone, back) if apart(a, b) <= IN_PLACE]
     account.gone = [a for a in account.gone if all(apart(a, b) > IN_PLACE for b in back)]
     # The camera may only just have turned to a die, and one may fall just as another lay.
     fell = len(back) == 1 and back[0].bare_at and (account.gone or vanished)
-    return [b for b in unread if not b.in_backdrop] + (back if fell else [])
+    return [b for b in unread if not b.in_backdrop] + (back if fell else []), in_place
 
 
 def _pair_off_knocked(account: Account, likely: int | None) -> None:
@@ -208,7 +215,7 @@ def _there_before(dice: list[Story], t: float) -> list[Story]:
     return [b for b, sight in shown if b.showed_by(t - AHEAD) or b.was_under_a_hand(sight.t)]
 
 
-def _sort_out_the_nudged(account: Account, nudged: list[tuple[Story, Story]]) -> list[Story]:
+def _sort_out_the_nudged(account: Account, nudged: list[Pair]) -> list[Story]:
     """Of those that stopped with the throw, returns the ones that may have been thrown again."""
     late = []
     for a, b in nudged:

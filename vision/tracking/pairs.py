@@ -4,7 +4,7 @@ from vision.reading import sets
 from vision.reading.doubts import SURE
 from vision.reading.reading import FoundDie
 from vision.tracking.mark import OTHER, SAME
-from vision.tracking.story import FLIGHT, Story
+from vision.tracking.story import FLIGHT, TOUCH, Story
 
 # Distances are in edges of a die.
 _WAVERS = 0.04  # between two readings of one die
@@ -89,6 +89,13 @@ def in_time(a: Story, b: Story) -> bool:
 def may_have_swapped(a: Story, b: Story) -> bool:
     """A thrown die may stop about where one lay that it struck. One that is only jogged stops sooner."""
     return apart(a, b) > (IN_PLACE / 2 if b.arrival.t - a.uncovered_at < _JOGGED else _WAVERS)
+
+
+def may_have_fallen_back(a: Story, b: Story) -> bool:
+    """Of one that seems to lie as it did: it may have been picked up, and thrown to that spot and face."""
+    if a.unclear or (apart(a, b) <= _WAVERS and not b.went_away):
+        return False
+    return b.arrival.t - a.departure.t >= IN_HAND and a.departure.clearance <= TOUCH
 
 
 def too_soon(a: Story, b: Story) -> bool:
