@@ -83,10 +83,12 @@ def calls_for(dice: str) -> dict[str, dict[str, Any]]:
 
 
 class Evening:
-    def __init__(self, seed: int, read: Read, data: Path, nuisance: str | None, dice: str) -> None:
+    def __init__(
+        self, seed: int, read: Read, data: Path, nuisance: str | None, dice: str, *, tower: bool
+    ) -> None:
         self._rng, self._chance = np.random.default_rng(seed), np.random.default_rng([seed, 2])
         self._nuisance = nuisance
-        self._play = any_tray(self._rng, (40 if dice == "kinds" else 28, 52), physics=True)
+        self._play = any_tray(self._rng, (40 if dice == "kinds" else 28, 52), physics=True, tower=tower)
         colours = [COLOURS[at] for at in self._rng.permutation(4)[:2]]
         self._plain, self._odd = SETS[dice](self._rng, [plain_style(*each) for each in colours])
         self._kinds = {sides: plain_style(*colours[0], sides=sides) for sides in KINDS if dice == "kinds"}
@@ -145,8 +147,12 @@ class Evening:
             sent = NUISANCES[self._nuisance](picture, t, self._chance) if self._nuisance else picture
             if sent is not None and (landing := self._tracker.see(sent, t, self.table.expected())):
                 self.table.see(landing)
-                for each in filter(None, (about_dice(self.table.game), *self.table.game.held)):
-                    self._thrown.setdefault(each.photo, (dice, landing.reading.dice))
+                unanswered = filter(None, (about_dice(self.table.game), *self.table.game.held))
+                if photos := {each.photo for each in unanswered} - self._thrown.keys():
+                    self._thrown |= dict.fromkeys(photos, (dice, landing.reading.dice))
+                elif len(landing.new) < len(dice):  # these are counted, and the rest are still to come
+                    for found in landing.new_dice.dice:
+                        dice.pop(int(np.argmin([_apart(found, die) for die in dice])))
 
     def _answer(self, seen: Sequence[Die], photo: str | None) -> None:
         """With what was really thrown, die by die. A second question about the same dice is no roll."""
@@ -177,10 +183,10 @@ class Evening:
 
 
 def played(
-    seed: int, read: Read, nuisance: str | None = None, dice: str = "plain"
+    seed: int, read: Read, nuisance: str | None = None, dice: str = "plain", *, tower: bool = False
 ) -> Iterator[tuple[str, str]]:
     with TemporaryDirectory() as data:
-        evening, calls = Evening(seed, read, Path(data), nuisance, dice), calls_for(dice)
+        evening, calls = Evening(seed, read, Path(data), nuisance, dice, tower=tower), calls_for(dice)
         with evening.table:
             for name in np.random.default_rng([seed, 1]).permutation([*calls]).tolist():
                 yield name, evening.roll(calls[name])
@@ -191,9 +197,10 @@ def played(
 @click.option("--seed", default=0, help="Of the first tray.")
 @click.option("--dice", default="plain", show_default=True, type=click.Choice(list(SETS)))
 @click.option("--nuisance", type=click.Choice(list(NUISANCES)))
-def main(trays: int, seed: int, nuisance: str | None, dice: str) -> None:
+@click.option("--tower", is_flag=True, help="The dice come out of a tower, one by one.")
+def main(trays: int, seed: int, nuisance: str | None, dice: str, *, tower: bool) -> None:
     cv2.setNumThreads(1)
-    play = partial(played, read=SharedReader().read, nuisance=nuisance, dice=dice)
+    play = partial(played, read=SharedReader().read, nuisance=nuisance, dice=dice, tower=tower)
     print_trays(range(seed, seed + trays), play, calls_for(dice), OUTCOMES)
 
 

@@ -18,7 +18,7 @@ from vision.render.style import plain_style
 from vision.simulation.acts import ACTS
 from vision.simulation.hand import SKIN
 from vision.simulation.nuisances import NUISANCES
-from vision.simulation.rolling import Rolling
+from vision.simulation.rolling import Rolling, Tower
 from vision.simulation.script import Script
 from vision.simulation.stage import Stage, walled
 from vision.tracking.expected import Expected
@@ -54,10 +54,10 @@ def judged(faces: list[tuple[Sides, int]], landings: list[Landing]) -> str:
     return "missed" if faces and not sure else "right"
 
 
-def any_tray(rng: Generator, edges: tuple[int, int], *, physics: bool) -> Script:
+def any_tray(rng: Generator, edges: tuple[int, int], *, physics: bool, tower: bool = False) -> Script:
     floor, skin = felt(rng, 640, 480, FLOORS[rng.integers(len(FLOORS))]), SKINS[rng.integers(len(SKINS))]
     stage = Stage(rng, edge=rng.uniform(*edges), floor=walled(rng, floor) if physics else floor, skin=skin)
-    return (Rolling if physics else Script)(stage, rng.choice([10, 15, 15, 24]))
+    return (Tower if tower else Rolling if physics else Script)(stage, rng.choice([10, 15, 15, 24]))
 
 
 def played(

@@ -34,6 +34,15 @@ def test_by_physics_a_die_turns_back_at_the_wall_and_comes_to_lie_flat():
     assert np.abs(way.rest.rotation[2]).max() > 0.999
 
 
+def test_by_physics_a_die_that_is_let_go_later_follows_from_the_same_place_undisturbed():
+    play = Script(Stage(np.random.default_rng(0)), 15)
+    first = Release(replace(play.die(6, (100, 240)), lift=2), speed=(20, 0, 0))
+    [alone] = ways_of([first], play.stage, FELT)
+    early, late = ways_of([first, replace(first, speed=(10, 10, 0), delay=0.5)], play.stage, FELT)
+    assert early.rest.x == pytest.approx(alone.rest.x, abs=2)
+    assert late.begins == pytest.approx(0.5, abs=0.02) and late.rest.y > 270
+
+
 def test_by_physics_a_die_moves_only_if_it_is_struck():
     play = Script(Stage(np.random.default_rng(0)), 15)
     thrown = Release(play.die(1, (250, 240)), speed=(30, 0, 0))

@@ -205,6 +205,13 @@ def test_whole_rolls_come_out_right_though_the_gm_answers_late(seed):
 
 
 @pytest.mark.thorough
+@pytest.mark.parametrize("seed", [73000, 73001])
+def test_so_they_do_from_a_dice_tower(seed):
+    outcomes = [outcome for _, outcome in bench_evening.played(seed, Reader().read, tower=True)]
+    assert set(outcomes) <= {"right unasked", "right, answered"} and outcomes.count("right unasked") >= 4
+
+
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("seed", "roll"),
     [

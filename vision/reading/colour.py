@@ -20,9 +20,8 @@ TINT = np.array([-0.5 - 0.866j, -0.5 + 0.866j, 1])  # of blue, green and red
 _WASHED_OUT = 220  # the level from which a face may have been whitened
 _STRONGER = 25  # by how many levels a rim must be more colourful than its face
 _ANOTHER_COLOUR = 60  # levels between an emblem and the margin round it
-_TONE_AXES = np.array(
-    [TINT.real / 0.2, TINT.imag / 0.2, np.ones(3) / 2]
-).T  # about as they count between sets
+# Tint and brightness, weighed about as they are between sets.
+_TONE_AXES = np.array([TINT.real / 0.2, TINT.imag / 0.2, np.ones(3) / 2]).T
 _HUES = (
     (14, "red"),
     (40, "orange"),

@@ -162,9 +162,8 @@ def _judged(thing: Thing, pose: Pose, said: Verdict, pyramid: Pyramid, lean: Lea
         return die, "cut_off"
     if thing.size * WIDTH < LEAST_WIDTH and said.doubt != "other_kind":
         return die, "too_small"
-    if (lean and math.dist(lean(thing.x, thing.y), thing.lean) > _COCKED) or _is_on_an_edge(
-        thing, said, pose
-    ):
+    leans = lean and math.dist(lean(thing.x, thing.y), thing.lean) > _COCKED
+    if leans or _is_on_an_edge(thing, said, pose):
         return die, "cocked"
     if not said.doubt and _may_be_another_face(said.sides, pose, lean):
         return die, "unclear_face"

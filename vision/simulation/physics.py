@@ -13,7 +13,7 @@ from vision.simulation.stage import Flying, Stage
 
 # Lengths are in edges of a d6, along the renderer's axes, so up is −z.
 _GRAVITY = 9.81 / 0.016
-_WALL = 1.8
+_WALL, _FAR_ABOVE = 1.8, 50
 _STEP, _SAMPLE, _LONGEST = 0.0005, 0.005, 5  # seconds
 _STIFFNESS = 600  # radians a second: a bounce takes 5 ms
 _STILL = 0.02  # how far a corner may creep
@@ -28,11 +28,12 @@ class Lining:
 
 @dataclass(frozen=True)
 class Release:
-    """A die as it leaves the hand, in edges and radians a second."""
+    """A die as it is let go, after `delay` seconds. Speeds are in edges and radians a second."""
 
     die: Placed
     speed: Sequence[float] = (0, 0, 0)
     spin: Sequence[float] = (0, 0, 0)
+    delay: float = 0
 
 
 class Way:
@@ -67,16 +68,28 @@ def ways_of(dice: Sequence[Release], stage: Stage, lining: Lining) -> list[Way]:
     model = spec.compile()
     mujoco.mj_forward(model, data := mujoco.MjData(model))
     for pair in {tuple(model.geom_bodyid[each.geom] - 1) for each in data.contact if each.dist < -0.05}:
-        if min(pair) >= 0:
+        if min(pair) >= 0 and dice[pair[0]].delay == dice[pair[1]].delay:
             spec.add_exclude(bodyname1=f"{pair[0]}", bodyname2=f"{pair[1]}")
-    data = mujoco.MjData(model := spec.compile())
-    data.qvel = np.ravel([[*each.speed, *each.spin] for each in dice])
-    poses, calm = [data.qpos.copy()], round(0.2 / _SAMPLE)
-    while data.time < _LONGEST and (len(poses) <= calm or np.ptp(poses[-calm:], 0).max() > _STILL / 4):
-        mujoco.mj_step(model, data, round(_SAMPLE / _STEP))
-        poses.append(data.qpos.copy())
-    each_die = np.reshape(poses, (len(poses), -1, 7)).swapaxes(0, 1)
+    each_die = _poses(spec.compile(), dice).swapaxes(0, 1)
     return [Way(each.die, own, stage) for each, own in zip(dice, each_die, strict=True)]
+
+
+def _poses(model: Any, dice: Sequence[Release]) -> NDArray[Any]:
+    """Sample by sample. A die that has yet to be let go is kept far from the others."""
+    data, calm = mujoco.MjData(model), round(0.2 / _SAMPLE)
+    places, speeds = data.qpos.reshape(-1, 7), data.qvel.reshape(-1, 6)
+    poses, held = [start := places.copy()], [*range(len(dice))]
+    while data.time < _LONGEST and (
+        held or len(poses) <= calm or np.ptp(poses[-calm:], 0).max() > _STILL / 4
+    ):
+        for at in held:
+            places[at], speeds[at] = start[at], [*dice[at].speed, *dice[at].spin]
+        held = [at for at in held if dice[at].delay > data.time]
+        places[held, 2] -= _FAR_ABOVE * (1 + np.arange(len(held)))
+        mujoco.mj_step(model, data, round(_SAMPLE / _STEP))
+        poses.append(places.copy())
+        poses[-1][held] = start[held]
+    return np.array(poses)
 
 
 def _tray(stage: Stage, lining: Lining) -> Any:

@@ -2,8 +2,9 @@
 
 import cmath
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 from vision.render.scene import Placed
 from vision.render.shapes import turned
@@ -33,21 +34,32 @@ class Rolling(Script):
         hand = DrawnHand(stage.width * rng.uniform(0.3, 0.7), stage.height - rng.uniform(0, 3) * stage.edge)
         self.reach(hand)
         self.wait(rng.uniform(0, 0.4))
-        before, gone, leaves = self.now, stays or self._out_of_sight(hand.x), rng.uniform(0.25, 0.6)
+        gone, leaves = stays or self._out_of_sight(hand.x), rng.uniform(0.25, 0.6)
         aim = complex(knocks[0].x, knocks[0].y) if knocks else complex(stage.width * rng.uniform(0.2, 0.8), 0)
-        released = [*map(Release, before.lying), *self._released(dice, hand, aim)]
+
+        def leaving(t: float) -> DrawnHand | None:
+            return hand.towards(gone, eased(t / leaves)) if t < leaves else stays
+
+        return self._roll(self._released(dice, hand, aim), leaving, leaves)
+
+    def _roll(
+        self, dice: list[Release], hand: Callable[[float], DrawnHand | None], seconds: float
+    ) -> list[Placed]:
+        """For at least so long. Returns those of them that stay in the tray."""
+        stage, before = self.stage, self.now
+        released = [*map(Release, before.lying), *dice]
         ways = ways_of(released, stage, self._lining)
 
         def act(t: float) -> Moment:
-            flying = tuple(way.at(t) for way in ways if way.begins <= t < way.ends)
-            lying = tuple(w.rest if t >= w.ends else w.start for w in ways if not w.begins <= t < w.ends)
-            leaving = hand.towards(gone, eased(t / leaves)) if t < leaves else stays
-            return replace(before, lying=lying, flying=flying, hand=leaving)
+            out = [way for way, each in zip(ways, released, strict=True) if each.delay <= t]
+            flying = tuple(way.at(t) for way in out if way.begins <= t < way.ends)
+            lying = tuple(w.rest if t >= w.ends else w.start for w in out if not w.begins <= t < w.ends)
+            return replace(before, lying=lying, flying=flying, hand=hand(t))
 
-        self._add(max(leaves, *(way.ends for way in ways)), act)
+        self._add(max(seconds, *(way.ends for way in ways)), act)
         rests = [way.rest for way in ways]
         inside = tuple(die for die in rests if 0 < die.x < stage.width and 0 < die.y < stage.height)
-        self.now = replace(before, lying=inside, hand=stays)
+        self.now = replace(before, lying=inside, hand=hand(seconds))
         return [die for die in rests[len(before.lying) :] if die in inside]
 
     def _released(self, dice: Sequence[Placed], hand: DrawnHand, aim: complex) -> list[Release]:
@@ -64,3 +76,34 @@ class Rolling(Script):
             way = cmath.rect(pace * rng.uniform(0.8, 1.2), cmath.phase(aim - start) + rng.normal(0, 0.2))
             released.append(Release(held, (way.real, way.imag, 0), tuple(rng.normal(0, 15, 3))))
         return released
+
+
+class Tower(Rolling):
+    """Dice clatter one by one out of a tower that stands just out of sight, so no hand shows."""
+
+    def __init__(self, stage: Stage, fps: float) -> None:
+        super().__init__(stage, fps)
+        self._mouth = stage.width * stage.rng.uniform(0.25, 0.75)
+
+    def throw(
+        self,
+        dice: Sequence[Placed],
+        knocks: tuple[Placed, Placed] | None = None,
+        stays: DrawnHand | None = None,
+        straggles: float = 0,
+        hit: float = 0.35,
+    ) -> list[Placed]:
+        rng = self.stage.rng
+        self.withdraw()
+        self.wait(rng.uniform(0.4, 1))
+        gaps = rng.uniform(0.05, rng.uniform(0.08, 0.35), len(dice))
+        delays = [0, *accumulate(gaps[1:].tolist())]
+        return self._roll([*map(self._spilt, dice, delays)], lambda _: None, 0)
+
+    def _spilt(self, die: Placed, delay: float) -> Release:
+        stage, rng = self.stage, self.stage.rng
+        x, y = self._mouth + rng.uniform(-1, 1) * stage.edge, stage.height + 0.7 * stage.edge
+        rotation = turned(rng.normal(size=3), rng.uniform(0, math.pi)) @ die.rotation
+        way = cmath.rect(rng.uniform(15, 40), rng.normal(-math.pi / 2, 0.2))
+        at_the_mouth = replace(die, x=x, y=y, rotation=rotation, lift=2.6)
+        return Release(at_the_mouth, (way.real, way.imag, 0), tuple(rng.normal(0, 15, 3)), delay)

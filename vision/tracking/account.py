@@ -102,7 +102,7 @@ def doubts_about(set_down: Sequence[Story], thrown: Sequence[Story]) -> dict[Sto
 
 
 def _take_out_the_unmoved(account: Account, vanished: Sequence[Story]) -> tuple[list[Story], list[Pair]]:
-    """Returns those that may be new all the same if others were thrown, and those in earlier dice's places."""
+    """Returns those that may be new all the same if others were thrown, and all in earlier dice's places."""
     in_place = account.pair_off(lambda a, b: pairs.in_place(a, b) and not b.went_away)
     # A die that the backdrop shows too lay there unread, or is a print on the tray's floor.
     alone = [b for b in account.new if all(apart(a, b) > IN_PLACE or a.unclear for a in account.gone)]
