@@ -126,9 +126,8 @@ class Outputs:
                     self._table.report(name, state, message, ok=ok)
 
         try:
-            module = import_module(
-                f"table.outputs.{name}"
-            )  # Only now, so that a tray without it starts as fast.
+            # Only now, so that a tray without it starts as fast.
+            module = import_module(f"table.outputs.{name}")
         except ImportError:
             report(
                 "missing",

@@ -44,9 +44,8 @@ def debian(suite):
             for library in ("blas", "lapack"):
                 link = root / f"usr/lib/aarch64-linux-gnu/lib{library}.so.3"
                 link.symlink_to(f"{library}/{link.name}")
-            shutil.copy(
-                "/etc/ssl/certs/ca-certificates.crt", root / "etc/ssl/certs"
-            )  # pip won't start without
+            # pip won't start without them.
+            shutil.copy("/etc/ssl/certs/ca-certificates.crt", root / "etc/ssl/certs")
             if not (root / "lib").exists():
                 (root / "lib").symlink_to("usr/lib")
     return KEPT / suite

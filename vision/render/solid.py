@@ -74,9 +74,8 @@ def cast(
     if style.rim:  # a gilded hollow is pale where it mirrors the room, and deep at its edge
         paint = paint ** (1 + style.rim * (1.9 * (marks[1] ** 2 + marks[2] ** 2) - 0.6))
     albedo = body + (paint - body) * (ink * style.painted)
-    albedo *= 1 - 0.22 * min(max(style.dimple, 0), 1) * ink * (
-        1.3 - style.painted
-    )  # less light reaches a hollow
+    # Less light reaches a hollow.
+    albedo *= 1 - 0.22 * min(max(style.dimple, 0), 1) * ink * (1.3 - style.painted)
     sheen = style.gloss * (1 - ink * 0.3) + paint * (ink * style.metallic_ink * 1.2)
 
     skyward = up @ normals

@@ -175,8 +175,7 @@ def _listed(fields: dict[str, object], rolls: Iterable[dict[str, Any]]) -> Itera
 
 
 def _download(pieces: Iterator[bytes], name: str, mimetype: str) -> Response:
-    named = send_file(
-        io.BytesIO(), mimetype, as_attachment=True, download_name=name
-    )  # for any script's names
+    # Flask encodes a name in any script.
+    named = send_file(io.BytesIO(), mimetype, as_attachment=True, download_name=name)
     headers = {"Content-Disposition": named.headers["Content-Disposition"]}
     return Response(pieces, mimetype=mimetype, headers=headers)
