@@ -117,11 +117,12 @@ def _see_during(step: PendingStep, question: Question, seen: Seen) -> None:
         _see_after_a_free_throw(step, question, seen)
         return
     answer = rethrows.answering(question, seen, roll, step.alike)
+    may_be_others = rethrows.none_was_picked_up(question, seen) if answer else seen.kind != "moved"
     if seen.kind == "asked" and question.reason != "damage_die":
         twice.note_given(step, seen.dice, question)
         step.update(question=None)
         _see_fresh(step, roll, seen)
-    elif not (answer or seen.kind == "moved") or may_come_next(step, roll, question, seen):
+    elif may_be_others or may_come_next(step, roll, question, seen):
         _hold(step, seen)
     elif answer:
         _see_instead(step, answer)

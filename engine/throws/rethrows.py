@@ -47,7 +47,13 @@ def _settling(question: Question, seen: Seen, roll: Roll | None, alike: Alike) -
         return seen
     doubts += uncounted + [doubt for doubt in question.doubts if doubt.die in left]
     damage_die = question.damage_die if len(dice) == len(question.dice) else None
-    return Seen(dice=tuple(dice), damage_die=damage_die, doubts=tuple(doubts), photo=question.photo)
+    return question.seen.but(dice=tuple(dice), damage_die=damage_die, doubts=tuple(doubts))
+
+
+def none_was_picked_up(question: Question, seen: Seen) -> bool:
+    """Then the new dice are others, and may be somebody else's."""
+    all_were_read = question.reason == "unsure" and all(doubt.die is not None for doubt in question.doubts)
+    return all_were_read and seen.most_lying >= question.lying + len(question.dice)
 
 
 def first_answering(step: PendingStep, question: Question, roll: Roll) -> tuple[Seen, ...] | None:
@@ -68,8 +74,8 @@ def free_throw_with(question: Question, seen: Seen, alike: Alike) -> Seen | None
     """What a free throw in question becomes, unless the new dice are another one."""
     mended, others = _settling(question, seen, None, alike), len(question.dice) - len(seen.dice)
     flat = [question.dice[at] for at in question.flat]
-    none_was_picked_up = seen.most_lying >= question.seen.fewest_new
-    if mended and flat and others > 0 and none_was_picked_up:
+    all_may_still_lie = seen.most_lying >= question.seen.fewest_new
+    if mended and flat and others > 0 and all_may_still_lie:
         return together(question, seen)
     may_explode = any(die.face == max(kinds.faces_of(die.sides)) for die in flat)
     return mended if 0 < others <= seen.lying and not may_explode else None

@@ -225,3 +225,25 @@ def test_the_last_die_of_a_pool_replaces_none_that_may_have_been_knocked():
     evening.apply(Seen.parse({"dice": [{"face": 2}, {"face": 6}, {"face": 4}], "doubts": knocked}))
     evening.see(5)
     assert evening.do("answer", faces=[2, None, 4]).total == 15
+
+
+@pytest.mark.parametrize(("option", "total"), [("accept", 9), ("thrown_again", 13)])
+def test_a_die_replaces_no_doubtful_one_unasked_if_none_was_picked_up(option, total):
+    evening = called("nanochrome", "check", target=9)
+    evening.see(2, 3, 4, doubt=[0], cocked=True, lying=2)
+    assert evening.see(6, lying=5) is None
+    evening.do("answer", option=option)
+    assert evening.rolls[1].total == total
+
+
+def test_doubtful_dice_that_are_picked_up_one_by_one_are_replaced_though_earlier_ones_lie_there():
+    evening = called("nanochrome", "check", target=9)
+    evening.see(2, 3, 4, doubt=[0, 1], cocked=True, lying=2)
+    evening.see(6, lying=4)
+    assert evening.see(5, lying=4).total == 15
+
+
+def test_so_is_one_that_was_too_cocked_to_be_counted():
+    evening = called("nanochrome", "check", target=9)
+    evening.see(2, 3, doubt=[None], cocked=True)
+    assert evening.see(6, lying=2).total == 11
