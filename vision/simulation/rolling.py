@@ -96,7 +96,7 @@ class Tower(Rolling):
         rng = self.stage.rng
         self.withdraw()
         self.wait(rng.uniform(0.4, 1))
-        gaps = rng.uniform(0.05, rng.uniform(0.08, 0.35), len(dice))
+        gaps = rng.uniform(0.08, rng.uniform(0.1, 0.35), len(dice))
         delays = [0, *accumulate(gaps[1:].tolist())]
         return self._roll([*map(self._spilt, dice, delays)], lambda _: None, 0)
 
@@ -104,6 +104,6 @@ class Tower(Rolling):
         stage, rng = self.stage, self.stage.rng
         x, y = self._mouth + rng.uniform(-1, 1) * stage.edge, stage.height + 0.7 * stage.edge
         rotation = turned(rng.normal(size=3), rng.uniform(0, math.pi)) @ die.rotation
-        way = cmath.rect(rng.uniform(15, 40), rng.normal(-math.pi / 2, 0.2))
-        at_the_mouth = replace(die, x=x, y=y, rotation=rotation, lift=2.6)
+        way = cmath.rect(rng.uniform(25, 40), rng.normal(-math.pi / 2, 0.2))
+        at_the_mouth = replace(die, x=x, y=y, rotation=rotation, lift=4)  # so it clears the wall
         return Release(at_the_mouth, (way.real, way.imag, 0), tuple(rng.normal(0, 15, 3)), delay)
