@@ -71,6 +71,15 @@ def test_a_thrown_die_that_stops_where_it_struck_one_of_its_face_is_a_question(r
     assert [{reason for reason, _ in doubts(throw)} for throw in filming.throws] == [set(), {"knocked"}]
 
 
+def test_if_it_shows_another_face_the_one_that_it_struck_away_is_doubted_too():
+    filming, die = with_a_die_thrown(5, (300, 200))
+    play = filming.play
+    dice = [play.die(6, (302, 208), RED), play.die(2, (480, 120), RED)]
+    play.throw(dice, knocks=(die, play.die(3, (260, 140), RED)), hit=0.5)
+    filming.film(1)
+    assert doubts(filming.throws[1]) >= {("stacked", 6), ("knocked", 3)}
+
+
 def test_a_die_that_lay_under_the_throwing_hand_and_is_then_tipped_over_is_not_counted():
     filming, die = with_a_die_thrown(6, (320, 420))
     play = filming.play

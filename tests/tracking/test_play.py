@@ -262,6 +262,7 @@ def test_the_damage_die_of_two_handfuls_is_not_the_one_that_lies_in_the_sun():
     ("seed", "dice", "roll"),
     [
         pytest.param(63107, "plain", "golden rule", id="a die lands where its like was swept up"),
+        pytest.param(73445, "plain", "pool in handfuls", id="a die takes the place of one that it struck"),
         pytest.param(66030, "kinds", "d20, then damage", id="a d20 hides the d4 that it struck"),
         pytest.param(66006, "kinds", "4d10ro1", id="a d10 stands on its edge against another"),
     ],

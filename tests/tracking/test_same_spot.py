@@ -27,7 +27,7 @@ def test_alone_it_is_not_overlooked():
     filming = on_felt((30, 40, 110))
     die, _ = filming.throw(6, 3)
     filming.take_out([die])
-    filming.play.throw([replace(die, x=die.x + 3)])
+    filming.play.throw([replace(die, x=die.x + 5)])
     filming.film(1)
     assert filming.seen == [("thrown", [3, 6]), ("moved", [6])]
 

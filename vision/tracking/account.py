@@ -59,9 +59,9 @@ def account_for(
     if past.is_relit and all_in_old_places(old, account.new):  # in glare they look, and are read, otherwise
         account.new = []
     nudged = account.pair_off(pairs.shifted)
-    fallen = [b for a, b in in_place + nudged if pairs.may_have_fallen_back(a, b)]
-    if not account.new:
-        account.new = [b for b in fallen if b.by_itself and seen_rolling(b)]
+    fallen = [(a, b) for a, b in in_place + nudged if pairs.may_have_fallen_back(a, b)]
+    if not account.new:  # under a hand of the floor's colour, any die seems to go and to come back
+        account.new = [b for a, b in fallen if not pairs.exactly_as(a, b) and b.by_itself and seen_rolling(b)]
         account.kind = "moved" if account.new else None
         return account
     again = len(earlier) if len(account.gone) == len(earlier) else None  # all may have been thrown again
@@ -78,7 +78,7 @@ def account_for(
     early += [b for b in pushed if any(pairs.never_left(a, b) for a in account.gone)]
     early += [b for b in account.new if b.came_from_under_a_hand(by=t)]
     late += _sort_out_the_nudged(account, [(a, b) for a, b in nudged if b.arrival.t > t - A_THROW])
-    late += [b for _, b in in_place if b in fallen and b not in late and b.arrival.t > t - A_THROW]
+    late += [b for a, b in in_place if (a, b) in fallen and b not in late and b.arrival.t > t - A_THROW]
     _sort_out_the_touched(account, early, late, pushed, t, past.sight.expected.count)
     _doubt_the_half_covered(account)
     plain = [b for b in account.new if b in clear]
@@ -144,7 +144,9 @@ def _struck(account: Account, likely: int | None) -> list[Story]:
     for a, b in product(struck, account.new):
         # No knock leaves a die on its spot: it was taken away and thrown again, or another lies on it.
         if apart(a, b) <= IN_PLACE and (b.was_away if pairs.faces_match(a, b) else not a.was_away):
-            account.doubts |= {b: "stacked"} if pairs.turned(a, b) else {}
+            if pairs.turned(a, b):  # or has struck it away, and stopped in its place
+                account.doubts |= {each: "knocked" for each in account.new if pairs.tipped(a, each)}
+                account.doubts[b] = "stacked"
             struck = [each for each in struck if each is not a or b.unclear]
     return struck
 

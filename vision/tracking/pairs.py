@@ -58,6 +58,10 @@ def just_as(a: Story, b: Story) -> bool:
     return a.mark.resemblance(b.shown_in) >= (OTHER if apart(a, b) <= UNMOVED else IDENTICAL)
 
 
+def exactly_as(a: Story, b: Story) -> bool:
+    return apart(a, b) <= _WAVERS and a.mark.resemblance(b.shown_in) >= IDENTICAL
+
+
 def shifted(a: Story, b: Story) -> bool:
     # Colours are left out for a die in its place: a coloured lamp may have come on.
     if a.unclear or not faces_match(a, b) or apart(a, b) > (NUDGE if alike(a, b) else IN_PLACE):
