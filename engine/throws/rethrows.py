@@ -52,8 +52,9 @@ def _settling(question: Question, seen: Seen, roll: Roll | None, alike: Alike) -
 
 def none_was_picked_up(question: Question, seen: Seen) -> bool:
     """Then the new dice are others, and may be somebody else's."""
-    all_were_read = question.reason == "unsure" and all(doubt.die is not None for doubt in question.doubts)
-    return all_were_read and seen.most_lying >= question.lying + len(question.dice)
+    if question.reason not in ("unsure", "too_many") or any(it.die is None for it in question.doubts):
+        return False  # what was only moved aside stays there, and what wasn't read was never counted
+    return seen.most_lying >= question.lying + len(question.dice)
 
 
 def first_answering(step: PendingStep, question: Question, roll: Roll) -> tuple[Seen, ...] | None:

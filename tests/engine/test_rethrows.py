@@ -247,3 +247,11 @@ def test_so_is_one_that_was_too_cocked_to_be_counted():
     evening = called("nanochrome", "check", target=9)
     evening.see(2, 3, doubt=[None], cocked=True)
     assert evening.see(6, lying=2).total == 11
+
+
+@pytest.mark.parametrize(("lying", "total", "held"), [(4, None, 1), (1, 18, 0)])
+def test_a_throw_replaces_one_of_too_many_dice_only_if_some_were_picked_up(lying, total, held):
+    evening = called("nanochrome", "check", target=9)
+    evening.see(2, 3, 4, 1)
+    evening.see(6, 6, 6, lying=lying)
+    assert (evening.rolls[1].total, evening.view()["held"]) == (total, held)
