@@ -212,6 +212,13 @@ def test_so_they_do_from_a_dice_tower(seed):
 
 
 @pytest.mark.thorough
+@pytest.mark.parametrize("seed", [73801, 73847])
+def test_a_d4_that_stops_against_another_die_counts(seed):
+    outcomes = dict(bench_evening.played(seed, SharedReader().read, dice="kinds", tower=True))
+    assert outcomes["2d4! + 1d12"] in ("right unasked", "right, answered")
+
+
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("seed", "roll"),
     [

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
+from benchmarks import bench_heaps
 from tests.vision.scenes import BLACK, WHITE, die, draw
 from vision.kinds import faces_of
 from vision.reading import shared_reader
@@ -96,6 +97,15 @@ def test_kinds_that_touch_are_read_with_their_colours_and_no_hint(reader):
     assert reading.sure
     for found, placed in zip(reading.dice, dice, strict=True):
         assert (found.x, found.y, found.edge) == pytest.approx((placed.x, placed.y, SIZE), abs=15)
+
+
+@pytest.mark.parametrize(
+    ("seed", "kinds"),
+    [(seed, (4, 6, 8, 10, 12, 20)) for seed in (76007, 76036, 76044, 76063, 76101)]
+    + [(seed, (4,)) for seed in (76013, 76019, 76026, 76041, 76078)],
+)
+def test_a_d4_that_is_tucked_against_a_die_of_its_set_is_not_overlooked(reader, seed, kinds):
+    assert bench_heaps.outcome(reader, seed, kinds) in ("right", "asked")
 
 
 def test_a_fate_minus_is_never_a_sure_1(reader):

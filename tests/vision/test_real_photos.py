@@ -123,12 +123,12 @@ def of_any_kind(folder, *, told, views=("overhead", "tilted")):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize(("told", "right"), [(True, 214), (False, 216)])
+@pytest.mark.parametrize(("told", "right"), [(True, 216), (False, 219)])
 def test_the_figures_of_other_kinds_hold(real_data, told, right):
     totals = of_any_kind(real_data / "photos" / "polyhedral" / "check", told=told)
     assert totals["dice"] == 228
-    assert totals["right"] >= right - 3 and totals["ghosts"] <= 4 + 1, totals
-    assert totals["doubted"] <= 40 + 3 and totals["let_through"] <= 1 and not totals["silent"], totals
+    assert totals["right"] >= right - 3 and totals["ghosts"] <= 3 + 1, totals
+    assert totals["doubted"] <= 38 + 3 and totals["let_through"] <= 1 and not totals["silent"], totals
 
 
 @pytest.mark.thorough

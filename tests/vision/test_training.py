@@ -177,6 +177,16 @@ def test_scenes_of_every_kind_hold_every_kind_with_its_pose():
     assert (np.hypot(*(rows[:, POSE][:, :2] - rows[:, [X, Y]]).T) < 0.6 * rows[:, SIZE]).all()
 
 
+def test_scenes_hold_d4_that_are_tucked_against_dice_of_other_kinds():
+    def is_tucked(d4, table):
+        others = table[table[:, SIDES] > 1]
+        return (np.hypot(*(others[:, [X, Y]] - d4[[X, Y]]).T) < d4[SIZE]).any()
+
+    tables = scenes(1, 100, KindsSceneMaker)[1]
+    d4s = [(row, table) for table in tables for row in table if row[SIDES] == 1]
+    assert sum(is_tucked(*each) for each in d4s) >= 5
+
+
 @pytest.mark.parametrize("aim", [spotter_crops, mark_crops])
 def test_a_crops_pose_leads_back_to_the_head_of_its_numeral(aim):
     pose = Pose(75, 105, 40, 2, (0.3, -0.2))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from vision.reading import colour
 from vision.reading.finder import Pyramid
-from vision.reading.kinds_search import CERTAIN, COUNTS, KindsSearch, Thing
+from vision.reading.kinds_search import CERTAIN, COUNTS, FOUND, KindsSearch, Thing
 from vision.reading.mark_reader import MarkReader
 from vision.reading.marks import MARKS
 from vision.reading.neighbours import by_its_neighbours
@@ -37,7 +37,7 @@ from vision.reading.spotter import Level, Top, tops
 from vision.reading.verdict import Verdict, verdict
 
 _FAINT = 0.5  # the standing from which something that isn't counted is worth a question
-_FOUND, _NOT_RULED_OUT = 0.5, 0.05  # the score and the standing that will do beside a die
+_NOT_RULED_OUT = 0.05  # the standing that will do beside a die
 _COCKED = 0.45  # how far a die may lean from what the camera's place explains
 _AT_ODDS = 0.25  # in radians. On real dice that lay flat, the two differed by a third of that
 _USUAL_LENS = 0.8  # how much that lean changes from one corner of a picture to the other
@@ -91,7 +91,7 @@ class KindsReader:
             key=lambda each: (each[0].y, each[0].x),
         )
         doubts = [Doubt(reason, die.x, die.y, index) for index, (die, reason) in enumerate(dice) if reason]
-        possible = [t for t in things if t.standing > _FAINT or t in judged or _is_crowded_out(t, judged)]
+        possible = [t for t in things if t in judged or _is_possible(t, judged, among_fate=bool(fate))]
         doubts += _uncounted(possible, judged, d6, within)
         if len(dice) > MAX_DICE or any(doubt.reason == "too_many" for doubt in d6.doubts):
             doubts.insert(0, Doubt("too_many", pyramid.width / 2, pyramid.height / 2, None))
@@ -181,10 +181,11 @@ def _may_be_another_face(sides: Sides, pose: Pose, lean: Lean | None) -> bool:
     return (sides == 4 and tilt < _SQUARE_ON) or (sides == 20 and not lean and tilt > _ASKEW)
 
 
-def _is_crowded_out(thing: Thing, dice: Collection[Thing]) -> bool:
-    """The spotter may make little of a die that runs together with another of its colour."""
+def _is_possible(thing: Thing, dice: Collection[Thing], *, among_fate: bool) -> bool:
+    """The spotter may make little of a blank, or of a die that runs together with another of its colour."""
     touches = any(math.hypot(thing.x - die.x, thing.y - die.y) < 1.6 * die.size for die in dice)
-    return touches and thing.score > _FOUND and thing.standing > _NOT_RULED_OUT
+    is_crowded_out = touches and thing.score > FOUND and thing.standing > _NOT_RULED_OUT
+    return is_crowded_out or (thing.standing_if_read if among_fate else thing.standing) > _FAINT
 
 
 def _uncounted(

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +13,11 @@ from numpy.typing import NDArray
 from vision.reading.faces import Aim
 from vision.reading.finder import Candidate, Pyramid, find, find_from_fine_to_coarse
 from vision.reading.nets import Net
-from vision.reading.reading import CUBES, EVERY_KIND, MAX_DICE, SHAPES, Box, FoundDie, Sides
+from vision.reading.reading import CUBES, EVERY_KIND, MAX_DICE, SHAPES, Box, FoundDie, Sides, is_inside
 from vision.reading.spotter import Spot, Spotter
 
 _CLOSER = 1.45  # the scale of a second search
+_TOUCHING = 1.4  # edges between the middles of two dice, at most
 _BEST_SIZE = 24  # of a die, as a d6's edge in pixels
 _FIRST_SIDE, _FINEST_SIDE, _COARSER = 448, 1024, 2.4
 _MOST_PLACES = 3 * MAX_DICE
@@ -25,7 +25,7 @@ _FURTHER_TURNS = 15, -30, 30, -15  # small, because under a tilted camera up tel
 _PLAIN, _HOPELESS = 0.97, 0.15
 COUNTS, _LIKELY, CERTAIN = 0.7, 0.8, 0.9  # standings
 _SIZES_DIFFER, _PLAIN_BY_CHANCE = 1.8, 0.15
-_VOUCHED_FOR = 0.7  # the score of what the d6 reader found
+FOUND, _VOUCHED_FOR = 0.5, 0.7  # scores: of a likely die, and of what the d6 reader found
 # Which of no die and EVERY_KIND have each shape.
 _OF_EACH_SHAPE = np.array([[kind in shape for kind in (None, *EVERY_KIND)] for shape in ((None,), *SHAPES)])
 
@@ -104,9 +104,9 @@ class KindsSearch:
             size = max(size, _BEST_SIZE / finest)
         best = min(1.5, _BEST_SIZE / size)
         things = self._with(pyramid, known, find(self._finder, pyramid, best, within))
-        if _may_hide_more(things):
-            return self._with(pyramid, things, find(self._finder, pyramid, best * _CLOSER, within))
-        return things
+        boxes = within if _are_hard_to_see(things) else _round_the_dice(things)
+        closer = find(self._finder, pyramid, best * _CLOSER, boxes)
+        return self._with(pyramid, things, [each for each in closer if is_inside(each.x, each.y, boxes)])
 
     def _seen_as_a_d6(self, pyramid: Pyramid, die: FoundDie, index: int) -> Thing:
         spots = self._looks(pyramid, Aim(die.x, die.y, die.size), has_rival=True)
@@ -117,14 +117,18 @@ class KindsSearch:
         for each in sorted(candidates, key=lambda each: -each.score)[:_MOST_PLACES]:
             near = [t for t in things if t.covers(each.x, each.y) and t.size / 3 < each.size < 1.5 * t.size]
             if not any(t.standing > _LIKELY or each.size > t.size / 1.25 for t in near if not t.shaky):
-                things.append(Thing(each.score, self._looks(pyramid, Aim(each.x, each.y, each.size))))
+                aim = Aim(each.x, each.y, each.size)
+                things.append(Thing(each.score, self._looks(pyramid, aim, is_likely=each.score > FOUND)))
         return things
 
-    def _looks(self, pyramid: Pyramid, aim: Aim, *, has_rival: bool = False) -> tuple[Spot, ...]:
+    def _looks(
+        self, pyramid: Pyramid, aim: Aim, *, has_rival: bool = False, is_likely: bool = False
+    ) -> tuple[Spot, ...]:
         """One at what is plain, and more at the rest, each better aimed than the last."""
         spots = [self._spotter.look(pyramid, aim)]
         first = spots[0]
-        if first.kinds[0] > 1 - _HOPELESS or (has_rival and Thing(1, (first,)).chance_of(None, 6) > _PLAIN):
+        is_hopeless = first.kinds[0] > 1 - _HOPELESS and not is_likely
+        if is_hopeless or (has_rival and Thing(1, (first,)).chance_of(None, 6) > _PLAIN):
             return (first,)
         for turn in _FURTHER_TURNS:
             last = spots[-1]
@@ -138,11 +142,15 @@ class KindsSearch:
         return tuple(spots[1:] or spots)
 
 
-def _may_hide_more(things: Sequence[Thing]) -> bool:
-    """Whether some dice are hard to see, or touch."""
+def _round_the_dice(things: Sequence[Thing]) -> list[Box]:
+    """Two dice of one colour that touch can pass for one, until they are seen from closer."""
+    reaches = [(thing, _TOUCHING * thing.size) for thing in things if thing.standing_if_read > COUNTS]
+    return [(it.x - reach, it.y - reach, it.x + reach, it.y + reach) for it, reach in reaches]
+
+
+def _are_hard_to_see(things: Sequence[Thing]) -> bool:
     dice = [thing for thing in things if thing.d6 is None and thing.standing_if_read > COUNTS]
-    touching = (math.hypot(a.x - b.x, a.y - b.y) < 1.5 * a.size for a, b in combinations(dice, 2))
-    return any(thing.standing < CERTAIN for thing in dice) or any(touching)
+    return any(thing.standing < CERTAIN for thing in dice)
 
 
 def _sifted(things: Sequence[Thing]) -> list[Thing]:

@@ -2,6 +2,7 @@
 
 import math
 import time
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -120,7 +121,8 @@ def train(
         learners.load_state_dict(first)
     learners.to(device, memory_format=torch.channels_last).requires_grad_(False).eval()
     learners.get_submodule(only).requires_grad_().train()
-    learning = Learning(course, learners, np.random.default_rng(seed), times)
+    taught = replace(course, readers={}) if only == course.finder else course
+    learning = Learning(taught, learners, np.random.default_rng(seed), times)
     # The running mean of the weights is what is saved, so every checkpoint is fit to use.
     mean = AveragedModel(learners, multi_avg_fn=get_ema_multi_avg_fn(0.8), use_buffers=True)
     out.mkdir(parents=True, exist_ok=True)

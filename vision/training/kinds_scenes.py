@@ -1,6 +1,7 @@
 """Makes training scenes of every kind of die."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +16,7 @@ from vision.render.noise import Field, log_uniform, mix, rough
 from vision.render.printing import Printing, any_printing
 from vision.render.scene import Placed, View, centre_of
 from vision.render.shapes import UP, resting
-from vision.render.style import any_finish, any_style
+from vision.render.style import Style, any_finish, any_style
 from vision.training import clutter
 from vision.training.arrangement import Lying
 from vision.training.medals import lay_medal
@@ -23,7 +24,7 @@ from vision.training.rows import COLUMNS, KIND, LEAN_X, LEAN_Y, MARK, POSE, SIDE
 from vision.training.scenes import Materials, SceneMaker
 
 _SHARES = np.array([13, 9, 9, 15, 9, 12, 22, 11]) / 100  # of EVERY_KIND
-_LEGIBLE, _BARE = 2.6, 0.2
+_LEGIBLE, _BARE, _TUCKED = 2.6, 0.2, 0.25
 _NARROWER: dict[Sides | None, float] = {4: 0.7, 6: 0.92, 8: 0.9, 10: 0.9, 100: 0.9, "F": 0.92}
 _AROUND = np.array([np.cos(np.arange(8) * np.pi / 8), np.sin(np.arange(8) * np.pi / 8)])
 
@@ -52,6 +53,9 @@ class KindsSceneMaker(SceneMaker):
         pool = _any_kind(rng) if rng.random() < 0.3 else None  # of one kind, whose dice may lie closer
         places = _places(rng, size, _NARROWER.get(pool, 1))
         dice = [self._die(pool or _any_kind(rng), x, y, size) for x, y in places]
+        if rng.random() < _TUCKED:
+            for lying, _ in dice[:3]:
+                dice += self._d4_against(lying.die, [each.die for each, _ in dice])
         self._styles = self._styles[1:] + self._styles[:1]
         if rng.random() < 0.2:
             self._styles[-1] = any_style(rng, self._materials.fonts)
@@ -90,11 +94,35 @@ class KindsSceneMaker(SceneMaker):
         printing = self._printings[sides]
         style = any_finish(rng, self._styles[-1 if rng.random() < 0.4 else rng.integers(6)], printing)
         face = int(rng.integers(len(printing.shown))) + 1
-        if LOGO in printing.shown and rng.random() < 0.25:
-            face = printing.shown.index(LOGO) + 1
+        for hard, share in (LOGO, 0.25), (" ", 0.4):
+            if hard in printing.shown and rng.random() < share:
+                face = printing.shown.index(hard) + 1
         rotation = resting(face, rng.uniform(0, 2 * np.pi), style.shape)
         die = Placed(style, x, y, size * rng.uniform(0.92, 1.06), rotation, cut=int(rng.integers(10_000)))
         return Lying(die, face + len(MARKS)), printing
+
+    def _d4_against(self, die: Placed, dice: Sequence[Placed]) -> list[tuple[Lying, Printing]]:
+        """If there is room. Its sloping side slides under another die, so they lie closer than any others."""
+        rng = self._rng
+        for bearing in rng.uniform(0, 2 * np.pi, 6):
+            way = np.array([np.cos(bearing), np.sin(bearing), 0])
+            x, y = (die.x, die.y) + way[:2] * die.size * rng.uniform(0.72, 1.1)
+            is_free = all(math.dist((x, y), (it.x, it.y)) > 0.9 * die.size for it in dice if it is not die)
+            if is_free and max(abs(x - SIDE / 2), abs(y - SIDE / 2)) < SIDE / 2 - die.size / 2:
+                lying, printing = self._die(4, x, y, die.size)
+                d4, shape = lying.die, printing.shape
+                turns = [
+                    resting(lying.kind - len(MARKS), turn, shape) for turn in rng.uniform(0, 2 * np.pi, 3)
+                ]
+                side_on = max(turns, key=lambda rotation: (shape.corners @ rotation.T @ way).min())
+                style = _of_one_set(d4.style, die.style) if rng.random() < 0.75 else d4.style
+                return [(replace(lying, die=replace(d4, rotation=side_on, style=style)), printing)]
+        return []
+
+
+def _of_one_set(style: Style, other: Style) -> Style:
+    inks = np.resize(other.inks[0], style.inks.shape)
+    return replace(style, body=other.body, inks=inks, gloss=other.gloss, clear=other.clear, metal=other.metal)
 
 
 def _paint_as_fate(rng: Generator, picture: Picture, row: Field) -> None:

@@ -43,8 +43,9 @@ class Showing:
         self._inks[there] += top * ink - self._inks[there] * cover
         self._solids[there][cover > 0.5] = len(self._areas)
         self._tops[there][cover > 0.5] = -1
-        self._tops[there][top > 0.5] = len(self._areas)
-        self._areas[die] = int((top > 0.5).sum())
+        telling = (cover if len(die.style.shape.frames) == 4 else top) > 0.5  # any side of a d4 will do
+        self._tops[there][telling] = len(self._areas)
+        self._areas[die] = int(telling.sum())
 
     def hide(self, cover: Field) -> None:
         self._solids[cover > 0.5] = self._tops[cover > 0.5] = -1
