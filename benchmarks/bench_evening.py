@@ -150,7 +150,8 @@ class Evening:
                 unanswered = filter(None, (about_dice(self.table.game), *self.table.game.held))
                 if photos := {each.photo for each in unanswered} - self._thrown.keys():
                     self._thrown |= dict.fromkeys(photos, (dice, landing.reading.dice))
-                elif landing.kind != "moved" and len(landing.new) < len(dice):  # the rest are still to come
+                elif not about_dice(self.table.game) and len(landing.new) < len(dice):
+                    # These are counted, and the rest are still to come.
                     for found in landing.new_dice.dice:
                         dice.pop(int(np.argmin([_apart(found, die) for die in dice])))
 
