@@ -28,6 +28,7 @@ from vision.render.scene import Placed
 from vision.render.style import Style, any_style, plain_style
 from vision.simulation.acts import pick_up, showing
 from vision.simulation.nuisances import NUISANCES
+from vision.simulation.rolling import Rolling, Tower
 from vision.tracking.survey import Read
 from vision.tracking.tracker import Tracker
 
@@ -88,7 +89,7 @@ class Evening:
     ) -> None:
         self._rng, self._chance = np.random.default_rng(seed), np.random.default_rng([seed, 2])
         self._nuisance = nuisance
-        self._play = any_tray(self._rng, (40 if dice == "kinds" else 28, 52), physics=True, tower=tower)
+        self._play = any_tray(self._rng, (40 if dice == "kinds" else 28, 52), Tower if tower else Rolling)
         colours = [COLOURS[at] for at in self._rng.permutation(4)[:2]]
         self._plain, self._odd = SETS[dice](self._rng, [plain_style(*each) for each in colours])
         self._kinds = {sides: plain_style(*colours[0], sides=sides) for sides in KINDS if dice == "kinds"}

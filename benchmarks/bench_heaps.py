@@ -1,6 +1,5 @@
 """Four rigid dice of one set are dropped on one spot, so that they lie as close as dice can."""
 
-import math
 from collections import Counter
 
 import click
@@ -14,7 +13,7 @@ from vision.reading.reading import Sides
 from vision.reading.shared_reader import SharedReader
 from vision.render.backdrop import felt
 from vision.render.scene import Placed
-from vision.render.shapes import turned
+from vision.render.shapes import any_rotation
 from vision.render.style import plain_style
 from vision.simulation.acts import showing
 from vision.simulation.physics import Lining, Release, ways_of
@@ -34,8 +33,7 @@ def outcome(reader: SharedReader, seed: int, kinds: tuple[Sides, ...]) -> str:
     taken, released = [kinds[0], *(kinds[at] for at in rng.integers(len(kinds), size=3))], []
     for at, sides in enumerate(taken):
         x, y = rng.normal((WIDTH / 2, HEIGHT / 2), stage.edge / 2)
-        rotation = turned(rng.normal(size=3), rng.uniform(0, math.pi))
-        die = Placed(plain_style(*colours, sides=sides), x, y, stage.edge, rotation, lift=3)
+        die = Placed(plain_style(*colours, sides=sides), x, y, stage.edge, any_rotation(rng), lift=3)
         released.append(Release(die, (*rng.normal(0, 3, 2), 0), tuple(rng.normal(0, 8, 3)), 0.4 * at))
     dice = [way.rest for way in ways_of(released, stage, Lining(friction=0.6, damping=0.3))]
     reading = reader.read(stage.frame(Moment(tuple(dice)), 0), stage.edge, sides=kinds)

@@ -18,7 +18,7 @@ from vision.render.style import plain_style
 from vision.simulation.acts import ACTS
 from vision.simulation.hand import SKIN
 from vision.simulation.nuisances import NUISANCES
-from vision.simulation.rolling import Rolling, Tower
+from vision.simulation.rolling import Rolling
 from vision.simulation.script import Script
 from vision.simulation.stage import Stage, walled
 from vision.tracking.expected import Expected
@@ -54,10 +54,11 @@ def judged(faces: list[tuple[Sides, int]], landings: list[Landing]) -> str:
     return "missed" if faces and not sure else "right"
 
 
-def any_tray(rng: Generator, edges: tuple[int, int], *, physics: bool, tower: bool = False) -> Script:
+def any_tray(rng: Generator, edges: tuple[int, int], script: type[Script]) -> Script:
     floor, skin = felt(rng, 640, 480, FLOORS[rng.integers(len(FLOORS))]), SKINS[rng.integers(len(SKINS))]
-    stage = Stage(rng, edge=rng.uniform(*edges), floor=walled(rng, floor) if physics else floor, skin=skin)
-    return (Tower if tower else Rolling if physics else Script)(stage, rng.choice([10, 15, 15, 24]))
+    has_walls = issubclass(script, Rolling)
+    stage = Stage(rng, edge=rng.uniform(*edges), floor=walled(rng, floor) if has_walls else floor, skin=skin)
+    return script(stage, rng.choice([10, 15, 15, 24]))
 
 
 def played(
@@ -74,7 +75,7 @@ def played(
     """Each of eight acts at one tray, and its outcome. Each act is with one of the kinds."""
     rng, chance, bag = (np.random.default_rng(each) for each in (seed, [seed, 1], [seed, 2]))
     of_the_game, edges = (ONLY_D6, (28, 52)) if kinds == ONLY_D6 else (EVERY_KIND, (40, 52))
-    play = any_tray(rng, edges, physics=physics)
+    play = any_tray(rng, edges, Rolling if physics else Script)
     colours = COLOURS[rng.integers(len(COLOURS))]
     tracker, styles = Tracker(read), {sides: plain_style(*colours, sides=sides) for sides in kinds}
     last = None

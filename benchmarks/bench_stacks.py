@@ -16,6 +16,7 @@ from vision.render.lens import any_light
 from vision.render.solid import Light
 from vision.render.style import plain_style
 from vision.simulation.acts import showing
+from vision.simulation.script import Script
 from vision.tracking.survey import Read
 from vision.tracking.tracker import Tracker
 
@@ -31,7 +32,7 @@ def played(seed: int, read: Read) -> Iterator[tuple[str, str]]:
     """Two to six dice show, and the tracker is told no count."""
     for name, (has_a_stack, is_lit_anyhow) in THROWS.items():
         rng = np.random.default_rng(seed)
-        play, tracker = any_tray(rng, (28, 52), physics=False), Tracker(read)
+        play, tracker = any_tray(rng, (28, 52), Script), Tracker(read)
         faces, style = rng.integers(1, 7, rng.integers(2, 7)), plain_style(*COLOURS[seed % len(COLOURS)])
         dice = play.dice(faces.tolist(), style)
         play.stage.light = any_light(rng) if is_lit_anyhow else Light()

@@ -16,6 +16,7 @@ from vision.render.shapes import turned
 from vision.render.style import plain_style
 from vision.simulation.acts import ACTS, pick_up, showing
 from vision.simulation.hand import DrawnHand
+from vision.simulation.rolling import Rolling
 from vision.simulation.script import RED, WHITE
 from vision.tracking.tracker import Tracker
 
@@ -63,7 +64,7 @@ def test_a_die_that_is_pushed_out_of_the_way_is_no_part_of_the_next_throw():
 )
 def test_a_die_that_is_dropped_beside_the_hand_on_the_same_face_is_not_taken_for_slid(seed):
     def thrown_again(face):
-        play = any_tray(rng := np.random.default_rng(seed), (28, 52), physics=True)
+        play = any_tray(rng := np.random.default_rng(seed), (28, 52), Rolling)
         style = plain_style(*COLOURS[rng.integers(4)])
         rng.bit_generator.state = np.random.default_rng([seed, 5]).bit_generator.state
         play.now = replace(play.now, lying=tuple(play.dice([face], style)))

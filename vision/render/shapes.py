@@ -56,6 +56,10 @@ def turned(axis: _Point | Field, angle: float) -> Field:
     return cv2.Rodrigues(unit(np.asarray(axis)).astype(np.float64) * angle)[0].astype(np.float32)
 
 
+def any_rotation(rng: Generator) -> Field:
+    return turned(rng.normal(size=3), rng.uniform(0, np.pi))
+
+
 def leaning(x: float, y: float) -> Field:
     """The rotation that tips "up" towards (x, y) in the picture; their length is the angle's tangent."""
     slope = float(np.hypot(x, y))

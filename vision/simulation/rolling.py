@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import accumulate
 
 from vision.render.scene import Placed
-from vision.render.shapes import turned
+from vision.render.shapes import any_rotation
 from vision.simulation.hand import DrawnHand
 from vision.simulation.physics import Lining, Release, ways_of
 from vision.simulation.script import Script, eased
@@ -69,7 +69,7 @@ class Rolling(Script):
         pace, height, released = rng.uniform(8, 45), rng.uniform(2.2, 5), []
         for at, die in enumerate(dice):
             place = start + _PACKED * edge * complex(at % 2 - 0.5, -(at // 2 % 2))
-            rotation = turned(rng.normal(size=3), rng.uniform(0, math.pi)) @ die.rotation
+            rotation = any_rotation(rng) @ die.rotation
             held = replace(
                 die, x=place.real, y=place.imag, rotation=rotation, lift=height + at // 4 * _PACKED
             )
@@ -103,7 +103,7 @@ class Tower(Rolling):
     def _spilt(self, die: Placed, delay: float) -> Release:
         stage, rng = self.stage, self.stage.rng
         x, y = self._mouth + rng.uniform(-1, 1) * stage.edge, stage.height + 0.7 * stage.edge
-        rotation = turned(rng.normal(size=3), rng.uniform(0, math.pi)) @ die.rotation
+        rotation = any_rotation(rng) @ die.rotation
         way = cmath.rect(rng.uniform(25, 40), rng.normal(-math.pi / 2, 0.2))
         at_the_mouth = replace(die, x=x, y=y, rotation=rotation, lift=4)  # so it clears the wall
         return Release(at_the_mouth, (way.real, way.imag, 0), tuple(rng.normal(0, 15, 3)), delay)
