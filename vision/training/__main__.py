@@ -121,8 +121,8 @@ def train(
         learners.load_state_dict(first)
     learners.to(device, memory_format=torch.channels_last).requires_grad_(False).eval()
     learners.get_submodule(only).requires_grad_().train()
-    taught = replace(course, readers={}) if only == course.finder else course
-    learning = Learning(taught, learners, np.random.default_rng(seed), times)
+    taught = {net: reader for net, reader in course.readers.items() if only.split(".")[0] in ("", net)}
+    learning = Learning(replace(course, readers=taught), learners, np.random.default_rng(seed), times)
     # The running mean of the weights is what is saved, so every checkpoint is fit to use.
     mean = AveragedModel(learners, multi_avg_fn=get_ema_multi_avg_fn(0.8), use_buffers=True)
     out.mkdir(parents=True, exist_ok=True)
