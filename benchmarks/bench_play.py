@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import Any
 
 import click
 import cv2
@@ -54,11 +55,12 @@ def judged(faces: list[tuple[Sides, int]], landings: list[Landing]) -> str:
     return "missed" if faces and not sure else "right"
 
 
-def any_tray(rng: Generator, edges: tuple[int, int], script: type[Script]) -> Script:
+def any_tray(rng: Generator, edges: tuple[int, int], script: type[Script], fps: int | None = None) -> Script:
     floor, skin = felt(rng, 640, 480, FLOORS[rng.integers(len(FLOORS))]), SKINS[rng.integers(len(SKINS))]
     has_walls = issubclass(script, Rolling)
     stage = Stage(rng, edge=rng.uniform(*edges), floor=walled(rng, floor) if has_walls else floor, skin=skin)
-    return script(stage, rng.choice([10, 15, 15, 24]))
+    usual = rng.choice([10, 15, 15, 24])  # drawn in any case, so that a seed keeps its acts
+    return script(stage, fps or usual)
 
 
 def played(
@@ -71,11 +73,12 @@ def played(
     kinds: tuple[Sides, ...] = ONLY_D6,
     physics: bool = False,
     frozen: bool = False,
+    fps: int | None = None,
 ) -> Iterator[tuple[str, str]]:
     """Each of eight acts at one tray, and its outcome. Each act is with one of the kinds."""
     rng, chance, bag = (np.random.default_rng(each) for each in (seed, [seed, 1], [seed, 2]))
     of_the_game, edges = (ONLY_D6, (28, 52)) if kinds == ONLY_D6 else (EVERY_KIND, (40, 52))
-    play = any_tray(rng, edges, Rolling if physics else Script)
+    play = any_tray(rng, edges, Rolling if physics else Script, fps)
     colours = COLOURS[rng.integers(len(COLOURS))]
     tracker, styles = Tracker(read), {sides: plain_style(*colours, sides=sides) for sides in kinds}
     last = None
@@ -107,9 +110,10 @@ def played(
 @click.option("--dice", default="d6", show_default=True, help="The kinds that are played with.")
 @click.option("--physics", is_flag=True, help="Thrown dice bounce, and strike each other, as rigid bodies.")
 @click.option("--frozen", is_flag=True, help="In place of a frame that drops out, the last comes again.")
-def main(trays: int, seed: int, nuisance: str | None, dice: str, **options: bool) -> None:
+@click.option("--fps", type=click.IntRange(1), help="Frames a second, in place of 10 to 24.")
+def main(trays: int, seed: int, dice: str, **options: Any) -> None:
     cv2.setNumThreads(1)
-    play = partial(played, read=SharedReader().read, nuisance=nuisance, kinds=kinds_named(dice), **options)
+    play = partial(played, read=SharedReader().read, kinds=kinds_named(dice), **options)
     print_trays(range(seed, seed + trays), play, ACTS, OUTCOMES)
 
 

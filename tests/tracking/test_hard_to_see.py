@@ -1,13 +1,14 @@
 """Throws that the thumbnails can't follow, or that are gone too soon."""
 
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 import cv2
 import numpy as np
 import pytest
 
 from benchmarks.bench_clips import outcomes_of
+from benchmarks.bench_play import played
 from tests.tracking.filming import Filming, on_felt
 from vision.labels import labels_under
 from vision.reading.reader import Reader
@@ -81,6 +82,11 @@ def test_dice_that_are_swept_up_as_the_last_one_stops_are_asked_about(fps, seed,
     filming.film(1)
     assert filming.seen == [("thrown", guess)]
     assert reasons(filming.throws[0]) == {"swept"}
+
+
+def test_so_are_those_that_may_have_been_knocked_when_a_slow_camera_shows_them_only_twice():
+    acts = played(80201, Reader().read, ["throw_and_snatch"], physics=True, fps=5)
+    assert [outcome for _, outcome in islice(acts, 2)] == ["right", "asked"]
 
 
 def test_neither_a_swept_throw_nor_one_that_follows_at_once_is_lost():

@@ -1,6 +1,7 @@
 import json
 import math
 import shutil
+from itertools import islice
 from statistics import median
 
 import cv2
@@ -86,3 +87,12 @@ def test_real_throws_are_each_counted_once(real_data, every, folders):
                 delays.append(throw.t - label["still_from_s"])
     assert min(delays) >= -0.25
     assert median(delays) <= 0.35
+
+
+@pytest.mark.parametrize(("start", "every"), [(0, 6), (2, 7)])
+def test_a_real_throw_that_is_soon_swept_up_is_not_lost_at_five_frames_a_second(real_data, start, every):
+    tracker = Tracker(Reader().read)
+    frames = islice(clip_frames(real_data / "clips/tuia-tiradas/2.mp4"), start, None, every)
+    seen = [tracker.see(cv2.resize(f.picture, (518, 768), interpolation=cv2.INTER_AREA), f.t) for f in frames]
+    [throw] = filter(None, [*seen, tracker.flush()])
+    assert sorted(die.face for die in throw.new_dice.dice) == [1, 2, 2, 3, 3]

@@ -43,7 +43,7 @@ class Memory:
 
     def give_up(self, rest: Rest, later: Survey, trail: Trail) -> None:
         """A later survey shows other dice, before those could count."""
-        is_fullest = not self.swept or self.swept.best.plain <= rest.best.plain
+        is_fullest = not self.swept or self.swept.best.legible <= rest.best.legible
         if is_fullest and rest.has_lost_dice_by(later) and rest.lay_a_while(trail):
             self.swept = rest
 

@@ -14,7 +14,7 @@ from vision.tracking.masks import Mask
 from vision.tracking.pairs import IN_HAND, IN_PLACE, same_face
 from vision.tracking.story import TOUCH
 from vision.tracking.survey import PLAIN, Noted, Survey
-from vision.tracking.trail import Trail
+from vision.tracking.trail import HOLD, Trail
 
 STEADY = 0.09  # seconds between two frames that must agree
 STRAGGLING = 5  # times the hold: a die that comes so much later belongs to another throw
@@ -90,14 +90,15 @@ class Rest:
 
     def lay_a_while(self, trail: Trail) -> bool:
         """Whether most of its dice did, though it may never have stood."""
-        plain = [each.mark for each in self.best.new if not each.doubt]
-        shown = ([s.t for s in trail.sights if mark.likeness(s, 0.3) >= SAME] for mark in plain)
-        lay = sum(max(times, default=0) - min(times, default=0) >= trail.hold for times in shown)
-        return 2 * lay > len(plain)
+        marks = [each.mark for each in self.best.new if each.legible]
+        shown = ([s.t for s in trail.sights if mark.likeness(s, 0.3) >= SAME] for mark in marks)
+        two_pictures = max(HOLD, trail.soon)
+        lay = sum(max(times, default=0) - min(times, default=0) >= two_pictures for times in shown)
+        return self.lasted(two_pictures) or 2 * lay > len(marks)
 
     def has_lost_dice_by(self, later: Survey) -> bool:
-        plain = sum(not each.doubt for each in self.best.dice)
-        return self.best.kind == "thrown" and len(later.new) < self.best.plain and len(later.dice) < plain
+        best, in_all = self.best, sum(each.legible for each in self.best.dice)
+        return best.kind == "thrown" and len(later.new) < best.legible and len(later.dice) < in_all
 
     def is_followed_by(self, later: "Rest") -> bool:
         """Whether that is the next throw, and not what is left of this one."""

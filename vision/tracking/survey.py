@@ -23,6 +23,11 @@ class Noted:
     doubt: Reason | None
     new: bool
 
+    @property
+    def legible(self) -> bool:
+        """Whether it is plainly a die with that face, however it came."""
+        return self.doubt in (None, "placed", "knocked")
+
     def lies_as(self, other: "Noted") -> bool:
         return self.mark.edges_to(other.mark) <= UNMOVED and same_face(self.die, other.die)
 
@@ -57,6 +62,10 @@ class Survey:
     @property
     def plain(self) -> int:
         return sum(not each.doubt for each in self.new)
+
+    @property
+    def legible(self) -> int:
+        return sum(each.legible for each in self.new)
 
     @property
     def sure(self) -> bool:
