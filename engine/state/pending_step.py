@@ -70,6 +70,11 @@ class PendingStep:
     def update(self, **changes: object) -> None:
         self.state = self.state.but(**changes)
 
+    def warn(self, warning: str) -> None:
+        """Beside any other that this step gives."""
+        if warning not in (self.warning or ""):
+            self.warning = f"{self.warning or ''} {warning}".lstrip()
+
     def alert(self) -> None:
         """Call the table's attention to the page, unless the dice are the GM's secret."""
         secret = self.state.roll and self.state.roll.call.secret

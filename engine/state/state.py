@@ -159,6 +159,19 @@ class Aside(Model):
     picks: dict[str, Pick] = Field(default_factory=dict)
 
 
+class Unanswered(Model):
+    """The question and the held throws of a roll that doesn't take the dice for now."""
+
+    roll: int
+    question: Question | None = None
+    held: tuple[Seen, ...] = ()
+
+    @property
+    def faces(self) -> list[int]:
+        asked = self.question.dice if self.question else ()
+        return [die.face for dice in (asked, *(seen.dice for seen in self.held)) for die in dice]
+
+
 def _known_game(name: str) -> str:
     tagged({"game": name}, "game", GAMES)
     return name.lower()
@@ -182,6 +195,7 @@ class State(Model):
     dependent: Question | None = None  # a correction is complete, and later play depends on it
     aside: tuple[Aside, ...] = ()
     held: tuple[Seen, ...] = ()  # throws that came while the question was open
+    unanswered: tuple[Unanswered, ...] = ()
     loose: tuple[Loose, ...] = ()
     open_ended: Loose | None = None  # the last throw, unless a call said how many dice
     damage_colours: dict[str, Rgb] = Field(default_factory=dict)  # by character

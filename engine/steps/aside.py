@@ -6,6 +6,7 @@ from engine.state.pending_step import PendingStep
 from engine.state.roll import Roll
 from engine.state.rule_run import begun, rerun
 from engine.state.state import Aside
+from engine.throws import unanswered
 
 MAX_ASIDE = 40
 
@@ -30,6 +31,7 @@ def take_up(step: PendingStep, aside_id: int) -> str:
     for waiting in step.state.open:
         _shelve(step, waiting)
     roll = step.open(aside.call, aside=aside)
+    unanswered.hand_on(step, aside.id, roll.id)
     step.update(last_call=aside.call, last_roll=roll.id)
     return f"Taking up {roll.title}"
 
@@ -39,8 +41,11 @@ def drop(step: PendingStep, aside_id: int) -> str:
 
 
 def end_evening(step: PendingStep) -> str:
+    first = step.state.roll
     for roll in step.state.open:
         _shelve(step, roll)
+    if first:
+        unanswered.keep(step, first)
     step.update(
         question=None,
         dependent=None,

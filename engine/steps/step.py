@@ -63,7 +63,10 @@ def _applied(state: State, command: Command, context: Context) -> Step:
     else:
         name = _carry_out(step, command, context.history)
     catch_up(step, state.roll)
+    first = step.state.roll
     corrections.follow_through(step, context.history)
+    if (first and first.id) != (step.state.roll and step.state.roll.id):  # a replay has reopened or ended one
+        catch_up(step, first)
     idle = step.state == state and not step.rolls and not step.warning
     ignored = idle and isinstance(command, Seen | do.EndEvening)
     if not ignored:

@@ -19,7 +19,7 @@ def see(step: PendingStep, seen: Seen) -> None:
     """Take new dice from the camera."""
     roll, question = step.state.roll, about_dice(step.state)
     if seen.outside:
-        step.warning = f"Not counted: {words.dice(seen.outside)} just outside the tray."
+        step.warn(f"Not counted: {words.dice(seen.outside)} just outside the tray.")
     if not seen.dice:
         _see_nothing(step, seen)
     elif len(seen.dice) > MAX_DICE:
@@ -50,7 +50,7 @@ def see(step: PendingStep, seen: Seen) -> None:
 
 def _refuse(step: PendingStep, seen: Seen, why: str) -> None:
     what = words.thrown(seen.throw.faces) if seen.dice else "something that can't be read"
-    step.warning = f"Not counted: {what}, {why}."
+    step.warn(f"Not counted: {what}, {why}.")
     step.alert()
 
 
@@ -62,7 +62,7 @@ def _see_nothing(step: PendingStep, seen: Seen) -> None:
         if request and (about_dice(step.state) or request.kind == "choice"):
             _hold(step, seen)  # or the throws after it would count in its place
         elif step.state.question:
-            step.warning = "Not counted: something landed that can't be read."
+            step.warn("Not counted: something landed that can't be read.")
         elif overtaking.follows_the_offer(step, seen):
             _hold_behind_the_offer(step, seen)
         elif not request and (straggler := stragglers.question(step, seen)):
@@ -94,7 +94,7 @@ def _see_fresh(step: PendingStep, roll: Roll | None, seen: Seen) -> None:
 def _see_stale(step: PendingStep, seen: Seen) -> None:
     """They may be the very dice that the GM has typed in meanwhile, so they are only offered."""
     if seen.kind != "moved":
-        step.warning = f"Not counted: {words.thrown(seen.throw.faces)}, as play had moved on by then."
+        step.warn(f"Not counted: {words.thrown(seen.throw.faces)}, as play had moved on by then.")
         if not seen.doubts:
             step.keep_loose(seen.throw)
 

@@ -3,22 +3,29 @@
 from engine.core import words
 from engine.state.pending_step import PendingStep
 from engine.state.roll import Roll
-from engine.throws import rethrows, stragglers
+from engine.throws import rethrows, stragglers, unanswered
 from engine.throws.arrivals import see
 from engine.throws.questions import about_dice, drop_question, leave_unconfirmed
 
 
 def catch_up(step: PendingStep, before: Roll | None) -> None:
+    """`before` is the roll that took the dice until this step."""
+    if before:
+        unanswered.keep(step, before)
     _follow_request(step, before)
-    while step.state.held:
-        roll, (seen, *later) = step.state.roll, step.state.held
-        if before and before.id != (roll and roll.id) and _release_held(step, before):
-            continue
-        if roll and (about_dice(step.state) or roll.requests[0].kind == "choice"):
+    while True:
+        if before and before.id != (step.state.roll and step.state.roll.id) and step.state.held:
+            _release_held(step, before)
+        roll = step.state.roll
+        if unanswered.bring_back(step):
+            _follow_request(step, before := roll)
+        if not step.state.held or (roll and (about_dice(step.state) or roll.requests[0].kind == "choice")):
             break
+        seen, *later = step.state.held
         step.update(held=())  # if it has to wait again, it keeps its place
         see(step, seen)
         step.update(held=(*step.state.held, *later))
+    unanswered.forget_those_of_ended_rolls(step)
     roll, question = step.state.roll, step.state.question
     if roll and question and question.reason != "twice" and rethrows.first_answering(step, question, roll):
         step.update(question=rethrows.offering(question))
@@ -33,7 +40,8 @@ def _follow_request(step: PendingStep, before: Roll | None) -> None:
     same_roll = before is None or (roll and roll.id == before.id)  # or the default call has just been opened
     if question is None or (same_roll and question.request in names):
         return
-    first = roll.requests[0] if roll and not (earlier and earlier.call.secret) else None
+    may_have_them = roll and not (earlier and earlier.call.secret) and not unanswered.of(step.state, roll.id)
+    first = roll.requests[0] if roll and may_have_them else None
     if question.request is None and first and first.count and first.completed_by(question.dice):
         # The player threw before being asked, so the question now decides the call.
         step.update(question=stragglers.apart(question).but(request=first.name))
@@ -41,23 +49,21 @@ def _follow_request(step: PendingStep, before: Roll | None) -> None:
         drop_question(step)
 
 
-def _release_held(step: PendingStep, roll: Roll) -> bool:
-    """Let go of the held throws that mustn't outlive their roll. False if there are none."""
+def _release_held(step: PendingStep, roll: Roll) -> None:
+    """Let go of the held throws that mustn't outlive their roll."""
     held = step.state.held
     if (step.find(roll.id) or roll).status != "done":
-        lost = f"Not counted: {words.counted(len(held), 'throw')} made for {roll.title}."
-        step.warning = f"{step.warning} {lost}" if step.warning else lost
+        step.warn(f"Not counted: {words.counted(len(held), 'throw')} made for {roll.title}.")
         step.update(held=())
-        return True
+        return
     # After a pool of no stated size it may be a straggler, and is asked about.
     given = [seen for seen in held if seen.twice and (seen.secret or not step.state.open_ended)]
     if given:
         faces = words.thrown([die.face for seen in given for die in seen.dice])
-        step.warning = f"Not counted a second time: {faces}."
+        step.warn(f"Not counted a second time: {faces}.")
     step.update(held=tuple(seen for seen in held if not (seen.secret or seen in given)))
     for seen in (it for it in held if it.secret and it.dice and it.kind != "moved" and it not in given):
         if seen.doubts:
             leave_unconfirmed(step, seen.throw)
         else:
             step.free_roll(seen.throw, secret=True)
-    return step.state.held != held

@@ -131,7 +131,7 @@ def drop_question(step: PendingStep) -> None:
     step.update(question=None)
     if question and question.dice and (question.request or question.roll):
         faces = words.thrown([die.face for die in question.dice])
-        step.warning = f"Not counted: {faces}, which was still in question."
+        step.warn(f"Not counted: {faces}, which was still in question.")
     if question and question.dice and question.request is None:
         leave_unconfirmed(step, Throw(dice=question.dice, source="seen", photo=question.photo))
 

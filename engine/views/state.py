@@ -9,6 +9,7 @@ from engine.games import GAMES, parse_call
 from engine.state.roll import Roll
 from engine.state.rule_run import begun, inheriting, rerun
 from engine.state.state import Aside, State
+from engine.throws import unanswered
 from engine.throws.loose_dice import just_thrown
 from engine.throws.questions import about_dice, asking
 from engine.views.rolls import roll_view, throw_view
@@ -44,7 +45,7 @@ def state_view(state: State, viewer: Viewer) -> Json:
         "just_thrown": _offered(loose.throw) if loose else None,
         "called_from_a_seat": state.called_from_a_seat,
         "again": _again(state),
-        "aside": [_aside_view(aside) for aside in state.aside],
+        "aside": [_aside_view(aside, state) for aside in state.aside],
         "secrets": untold(state),
     }
 
@@ -53,9 +54,10 @@ def staged_roll(state: State, viewer: Viewer) -> int | None:
     return state.staged if viewer.sees_secrets else state.staged_for_players
 
 
-def _aside_view(aside: Aside) -> Json:
+def _aside_view(aside: Aside, state: State) -> Json:
     view = aside.model_dump(mode="json", include={"id", "title", "call"})
-    return view | {"thrown": [die.face for throw in aside.throws if throw.used for die in throw.dice]}
+    thrown = [die.face for throw in aside.throws if throw.used for die in throw.dice]
+    return view | {"thrown": thrown, "in_question": unanswered.of(state, aside.id) is not None}
 
 
 def _offered(throw: Throw) -> Json:

@@ -71,7 +71,7 @@ def a_command(random, evening):
     offer = pick(roll.offers) if roll.offers else None
     request = evening.state.roll and evening.state.roll.waiting_for
     correct = {"do": "correct", "roll": roll.id, "mode": pick([None, "replay", "difference"])}
-    game = {"system": "nanochrome"}
+    game, kept = {"system": "nanochrome"}, [aside.id for aside in evening.state.aside]
     return pick(
         [
             *[{"do": "call", "call": a_call(random), "replace": random.random() < 0.2}] * 5,
@@ -87,6 +87,8 @@ def a_command(random, evening):
                 {"do": do}
                 for do in ("again", "cancel", "not_a_roll", "tray_roll", "answer", "answer", "use_thrown")
             ],
+            {"do": "put_aside"},
+            {"do": pick(["take_up"] * 4 + ["drop_aside"]), "aside": pick([*kept, 1])},
             {
                 "do": "answer",
                 "faces": [pick([None, face()]) for _ in range(3)],
@@ -169,6 +171,8 @@ def test_any_command_is_refused_or_leaves_a_sound_game(seed):
         waiting = {roll.id for roll in evening.rolls.values() if roll.status == "waiting"}
         assert evening.state.roll or not evening.state.held
         assert waiting == {roll.id for roll in evening.state.open}
+        to_come = {it.id for it in (*evening.state.open[1:], *evening.state.aside)}
+        assert {it.roll for it in evening.state.unanswered} <= to_come
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -93,5 +93,5 @@ def test_dice_in_question_do_not_go_without_a_word():
     evening = Evening()
     evening.call("check")
     evening.see(2, 3, 4, doubt=[0])
-    evening.do("put_aside")
+    evening.do("cancel")
     assert evening.view()["warning"] == "Not counted: 2 3 4, which was still in question."

@@ -92,6 +92,33 @@ def test_a_roll_that_a_correction_reopened_and_the_call_behind_it_are_both_put_a
     assert len(tray.game["aside"]) == 2
 
 
+def test_dice_in_question_are_put_aside_with_their_call(gm, tray):
+    tray.call("check", target=9)
+    tray.see(2, 3, 4, unsure=[0])
+    gm.shows("Count 2 3 4")
+    gm.tap("Golden rule")
+    expect(gm.dialog).to_contain_text("Its dice have yet to be checked.")
+    gm.tap("Put it aside and go on")
+    gm.shows("Throw 1 die")
+    tray.see(5)
+    gm.shows("Yes")
+    expect(gm.button("Take up Check")).to_contain_text("dice to check")
+    gm.tap("Take up Check", "Count 2 3 4")
+    gm.shows("2 + 3 + 4")
+
+
+def test_the_gm_is_told_of_dice_that_go_uncounted_on_the_way_to_a_new_call(gm, tray):
+    tray.with_party()
+    check = tray.call("check", who="Mara", characteristic="wisdom", target=15)["roll"]
+    tray.see(1, 2, 3)
+    tray.do("take", roll=check["id"], offer="luck_reroll")
+    tray.see(2, 3, 4, unsure=[0])
+    gm.shows("Count 2 3 4")
+    gm.tap("Golden rule", "Put it aside and go on")
+    gm.shows("Throw 1 die")
+    expect(gm.page.locator("#toast")).to_contain_text("Not counted: 2 3 4")
+
+
 def test_what_a_secret_roll_did_is_revealed_in_one_tap(visit, tray):
     tray.with_party()
     tray.nano("add_extras", name="Assassin", power=2)

@@ -9,6 +9,7 @@ import { odds } from "../stage/roll.js";
 import { button, folded, footer, pickOne, row, stepper, textField, toggle } from "../ui/controls.js";
 import { openDialog } from "../ui/dialog.js";
 import { icon } from "../ui/icons.js";
+import { toast } from "../ui/toast.js";
 import { correct } from "./correct.js";
 import { putAside } from "./waiting.js";
 
@@ -51,11 +52,15 @@ export function makingRoom(action) {
 
 function askAboutTheOpenRoll(action) {
   // A correction may have reopened one roll in front of another.
-  const next = () => (tray.state.game.open ? askAboutTheOpenRoll(action) : action(false));
+  const next = () => {
+    const { open, warning } = tray.state.game;
+    if (warning) toast(warning); // the next step would wipe it off the bar unread
+    return open ? askAboutTheOpenRoll(action) : action(false);
+  };
   return new Promise((settle) => {
     let sent = null;
     const view = (dialog) => {
-      const { open } = tray.state.game; // it may finish meanwhile, and a player call another
+      const { open, question } = tray.state.game; // it may finish meanwhile, and a player call another
       // Closed first, so that a refusal is shown in the form that it is about.
       const go = (how) => () => {
         sent = how();
@@ -67,8 +72,9 @@ function askAboutTheOpenRoll(action) {
             button("Put it aside and go on", go(async () => (await putAside()) && next()), { look: "primary" }),
           ]
         : button("Go on", go(() => action(false)), { look: "primary" });
+      const lacks = question ? "Its dice have yet to be checked." : open?.waiting_for.prompt;
       return [
-        h("p", open ? `“${open.title}” isn't finished. ${open.waiting_for.prompt}` : "It has just ended."),
+        h("p", open ? `“${open.title}” isn't finished. ${lacks}` : "It has just ended."),
         footer(button("Not now", dialog.close, { look: "aside" }), ways),
       ];
     };

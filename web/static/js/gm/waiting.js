@@ -9,7 +9,8 @@ import { titleOf } from "../stage/stage.js";
 import { button, iconButton } from "../ui/controls.js";
 
 /** @import { View } from "../lib/api.js" */
-/** @typedef {{ id: number, title: string, call: { label: string | null, secret: boolean }, thrown: number[] }} Aside */
+/** @typedef {{ label: string | null, secret: boolean }} Call */
+/** @typedef {{ id: number, title: string, call: Call, thrown: number[], in_question: boolean }} Aside */
 /** @typedef {{ system: string, about: string, words: string }} Secret */
 
 /** It takes no room while nothing waits. */
@@ -37,11 +38,12 @@ function list(label, rows) {
 }
 
 /** @param {Aside} aside */
-function asideRow({ id, title, call, thrown }) {
+function asideRow({ id, title, call, thrown, in_question }) {
   const name = titleOf({ title, label: call.label });
   const state = [
     call.secret && "secret",
     thrown.length > 0 && `${counted(thrown.length, "die", "dice")} thrown`,
+    in_question && "dice to check",
   ]
     .filter(Boolean)
     .join(" · ");
