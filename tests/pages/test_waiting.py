@@ -92,6 +92,18 @@ def test_a_roll_that_a_correction_reopened_and_the_call_behind_it_are_both_put_a
     assert len(tray.game["aside"]) == 2
 
 
+def test_a_new_call_does_not_void_what_the_tray_has_rolled_for_a_player_unasked(gm, tray):
+    tray.with_party()
+    tray.call(
+        "group", members=[{"who": who, "characteristic": "wisdom"} for who in ("Mara", "Ivo")], target=9
+    )
+    gm.tap("Let the tray roll")
+    gm.shows("Ivo: throw 3 dice")
+    gm.tap("Golden rule", "Put it aside and go on")
+    gm.shows("Throw 1 die")
+    assert [len(aside["thrown"]) for aside in tray.game["aside"]] == [3]
+
+
 def test_dice_in_question_are_put_aside_with_their_call(gm, tray):
     tray.call("check", target=9)
     tray.see(2, 3, 4, unsure=[0])

@@ -37,10 +37,10 @@ export const correcting = (roll) => ({
 
 const preparing = { label: "Keep it for later", submit: (call) => command("prepare", { call: filled(call) }) };
 
-/** A new call replaces a waiting one, unasked only if nobody has thrown for that yet. */
+/** A new call replaces a waiting one, unasked only if that has had no dice, the tray's own included. */
 export function replacing(action) {
-  const { open, question } = tray.state.game;
-  const begun = open && (question || open.throws.some((thrown) => thrown.source !== "tray"));
+  const { open, question, held } = tray.state.game;
+  const begun = open && (question || held > 0 || open.throws.length > 0);
   return begun ? askAboutTheOpenRoll(action) : action(Boolean(open));
 }
 
