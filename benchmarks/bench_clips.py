@@ -22,7 +22,7 @@ from vision.tracking.landing import Landing
 from vision.tracking.survey import Read
 from vision.tracking.tracker import Tracker
 
-AMONG = "nothing", *NUISANCES, "cropping"
+AMONG = "nothing", *NUISANCES, "few_frames", "cropping"
 OUTCOMES = "right", "asked", "moved", "missed", "wrong yet sure", "extra"
 LATE = 1  # seconds after the dice have last lain still
 
@@ -30,6 +30,7 @@ LATE = 1  # seconds after the dice have last lain still
 def refilmed(folder: Path, clip: LabelledClip, among: str, take: int) -> Iterator[Frame]:
     rng, nuisance = np.random.default_rng(take), NUISANCES.get(among)
     every, turns, mirrored, long_side = (rng.integers(*each) for each in ((1, 4), (4,), (2,), (560, 1000)))
+    every = 6 if among == "few_frames" else every  # as from a webcam in a dim room
     frames = islice(clip_frames(folder / clip.file), rng.integers(every), None, every)
     view = _through_a_die(clip.throws[-1].dice, rng) if among == "cropping" else np.s_[:, :]
     for frame in frames:

@@ -96,3 +96,9 @@ def test_a_real_throw_that_is_soon_swept_up_is_not_lost_at_five_frames_a_second(
     seen = [tracker.see(cv2.resize(f.picture, (518, 768), interpolation=cv2.INTER_AREA), f.t) for f in frames]
     [throw] = filter(None, [*seen, tracker.flush()])
     assert sorted(die.face for die in throw.new_dice.dice) == [1, 2, 2, 3, 3]
+
+
+def test_three_pictures_of_it_at_rest_are_enough_for_a_slow_camera(real_data):
+    folder = real_data / "clips/tuia-tiradas"
+    [clip] = [each for each in labels_under(folder, clips=True)[folder].clips if each.file == "2.mp4"]
+    assert [*outcomes_of(folder, clip, "few_frames", 301, Reader().read)] == ["right"]

@@ -17,6 +17,7 @@ from vision.tracking.survey import PLAIN, Noted, Survey
 from vision.tracking.trail import HOLD, Trail
 
 STEADY = 0.09  # seconds between two frames that must agree
+_UNREAD = 0.13  # seconds of the hold that may pass before the reading. A slow camera needs more
 STRAGGLING = 5  # times the hold: a die that comes so much later belongs to another throw
 LOOKS = 3  # at a throw that isn't sure
 LIKELY, CLOSE = 0.8, 0.6  # the chance of a face that will do for a die seen to arrive; if the count fits too
@@ -35,6 +36,7 @@ class Rest:
     read_at: float
     held_at: float  # when they last showed as they were read
     hidden: Mask  # under a hand ever since
+    soon: float = 0  # of stillness that had to pass before they were read
     taken: bool = False  # a hand is on one of them
     lens_rests: bool = False  # the last two looks were equally soft
 
@@ -67,7 +69,8 @@ class Rest:
         return last.kind != "moved" and last.softness > most
 
     def lasted(self, hold: float) -> bool:
-        return self.held_at - self.since >= hold and self.held_at - self.read_at >= max(STEADY, hold - 0.13)
+        as_read = max(STEADY, hold - max(_UNREAD, self.soon))
+        return self.held_at - self.since >= hold and self.held_at - self.read_at >= as_read
 
     def stands(self, hold: float) -> bool:
         """Whether it is a throw, whatever happens next. Doubtful dice may be a frozen picture of a tumble."""

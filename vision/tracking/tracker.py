@@ -127,7 +127,7 @@ class Tracker:
             if rest:
                 self._memory.give_up(rest, survey, trail)
             hidden = survey.sight.hand & (stood.hidden if stood else 1)
-            self._rest = Rest([survey], expected, since, sight.t, sight.t, hidden)
+            self._rest = Rest([survey], expected, since, sight.t, sight.t, hidden, trail.soon)
         swept = self._rest and self._memory.swept_before(self._rest)
         return self._told(swept, trail, "thrown", "swept") if swept else None
 
