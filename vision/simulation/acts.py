@@ -113,6 +113,9 @@ def _shove(play: Script, _: Style) -> list[int]:
     # One to a lane, since nothing keeps these dice from running through each other.
     lanes = {n: d for d in play.now.lying for n in (-1, 0, 1) if abs((d.y - first.y) / edge - 1.8 * n) < 0.27}
     strip = sorted(lanes.values(), key=lambda die: way * die.x)
+    others = [complex(die.x, die.y) for die in play.now.lying if die not in strip]
+    while any(abs(complex(end + way * 2.6 * edge, die.y) - at) < edge for die in strip for at in others):
+        end -= way * edge / 2  # or one would be left inside another
     stops = [x for die in strip if way * (end - (x := die.x - way * 2.6 * edge)) > 0]
     speed = stage.rng.uniform(6, 25) * edge
     for count, (here, there) in enumerate(pairwise([*stops, end])):
