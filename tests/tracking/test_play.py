@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -24,6 +25,7 @@ BLACK = plain_style((30, 30, 34), (240, 240, 240))
 
 
 THEIR_ACTS = list(ACTS)[:16]  # a seed draws from these, so later ones leave these trays as they are
+BRUSHING = ["brush", "brush", "throw_one_again", "sweep_and_throw", "brush_and_throw"]
 TRAYS = {
     832: "a die is uncovered while the others are swept up",
     849: "a hand of the floor's colour sets a die down",
@@ -282,3 +284,26 @@ def test_a_rare_landing_is_neither_lost_nor_misread(seed, dice, roll):
 @pytest.mark.thorough
 def test_a_die_that_lay_covered_for_long_may_have_been_taken_and_not_struck():
     assert dict(bench_evening.played(66412, Reader().read, "warm_lamp"))["check"] == "right, answered"
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize(
+    ("seed", "acts", "fps"),
+    [
+        pytest.param(39002, ACTS, None, id="an unnoticed hand hides a die until the throw jogs it"),
+        pytest.param(39054, ACTS, None, id="only one look finds that a die was struck"),
+        pytest.param(80507, ACTS, 5, id="a slow camera shows a brushed die late"),
+        pytest.param(80775, BRUSHING, 5, id="a slow camera stretches its roll"),
+    ],
+)
+def test_an_earlier_die_is_not_counted_as_thrown(seed, acts, fps):
+    outcomes = {outcome for _, outcome in played(seed, Reader().read, list(acts), physics=True, fps=fps)}
+    assert outcomes == {"right", "asked"}
+
+
+def test_a_shove_leaves_no_die_inside_another():
+    play = any_tray(np.random.default_rng(0), (40, 40), Rolling)
+    play.now = replace(play.now, lying=tuple(play.die(1, at) for at in [(320, 200), (56, 216), (584, 216)]))
+    ACTS["shove"](play, WHITE)
+    assert all(die.x != 320 for die in play.now.lying)
+    assert min(math.dist((a.x, a.y), (b.x, b.y)) for a, b in combinations(play.now.lying, 2)) >= 40

@@ -80,7 +80,7 @@ def account_for(
     late += _sort_out_the_nudged(account, [(a, b) for a, b in nudged if b.arrival.t > t - A_THROW])
     late += [b for a, b in in_place if (a, b) in fallen and b not in late and b.arrival.t > t - A_THROW]
     _sort_out_the_touched(account, early, late, pushed, t, past.sight.expected.count)
-    _doubt_the_half_covered(account)
+    _doubt_the_half_covered(account, vanished)
     plain = [b for b in account.new if b in clear]
     if not seen_thrown(account.new, free, flown) or in_an_old_pattern(old, plain):
         account.doubts |= dict.fromkeys(account.new, "placed")
@@ -229,11 +229,14 @@ def _sort_out_the_nudged(account: Account, nudged: list[Pair]) -> list[Story]:
     return late
 
 
-def _doubt_the_half_covered(account: Account) -> None:
-    """Fingers over an earlier die may change its face."""
+def _doubt_the_half_covered(account: Account, vanished: Sequence[Story]) -> None:
+    """Fingers over an earlier die may change its face. An unnoticed hand may hide one until it is jogged."""
     for a, b in product(account.gone, account.new):
         if apart(a, b) <= IN_PLACE and a.unseen and not b.was_away:
             account.doubts.setdefault(b, "no_plain_face")
+    for a, b in product(vanished, account.new):
+        if apart(a, b) <= pairs.NUDGE and pairs.twins(a, b) and not b.was_away:
+            account.doubts.setdefault(b, "knocked")
 
 
 def _sort_out_the_touched(

@@ -19,6 +19,7 @@ from vision.tracking.story import A_MOMENT, TOUCH, Story
 WELL_CLEAR = 2  # edges: a die that stops this far from any hand wasn't pushed there
 _SET_DOWN = 0.5  # seconds: a hand that sets a die down is near its place for longer
 _PICKING_UP, _LONGEST_ROLL = 0.5, 1.5  # seconds: the least in a hand, and the most for a die that is brushed
+_TELLING = 4  # pictures, however slow the camera: the first may show the die still under the finger
 _REACH = 4  # edges from where it stops
 _FAINT = 40  # levels: the gap between two fingers stands out as much as such a die
 
@@ -39,7 +40,8 @@ def flew_in(die: Story, dice: Sequence[Story]) -> bool:
 def moved_there(old: Story, die: Story) -> float | None:
     """When it came, if it may be the earlier die, never picked up. A lamp may have changed its colour."""
     took = die.showed_at - old.departure.t
-    if 0 <= took < IN_HAND or (0 <= took < _LONGEST_ROLL and rolled_off(old, die)):  # on any face
+    least = took - die.past.leeway
+    if took >= 0 and (least < IN_HAND or (least < _LONGEST_ROLL and rolled_off(old, die))):  # on any face
         return die.showed_at
     if old.unclear or faces_match(old, die):
         return die.showed_at if old.struck else _led_there(old, die)
@@ -50,8 +52,10 @@ def rolled_off(old: Story, die: Story) -> bool:
     """Whether marks like its own stayed in sight as the other left. A hand hides what it picks up."""
     past = die.past
     least = 0.25 * die.mark.cut(past.sight.specks, past.sight, 0.5).mean()
-    soon = [each for each in past.sights if A_MOMENT / 2 < each.t - old.departure.t < _PICKING_UP]
-    return 2 * sum(past.passing_specks(each) > least for each in soon) >= len(soon) > 0
+    after = [each for each in past.sights if A_MOMENT / 2 < each.t - old.departure.t < 2 * _PICKING_UP]
+    soon = [each for each in after if each.t - old.departure.t < _PICKING_UP]
+    spells = soon, after[: max(len(soon), _TELLING)]
+    return any(2 * sum(past.passing_specks(s) > least for s in spell) >= len(spell) > 0 for spell in spells)
 
 
 def _led_there(old: Story, die: Story) -> float | None:

@@ -13,6 +13,7 @@ from vision.tracking.sight import Sight
 from vision.tracking.trail import ARM, HUGE, Trail
 
 _FINGER = 0.7  # edges thick
+_BRISK = 0.1  # seconds between frames, which the limits on times allow for
 
 
 class Hindsight:
@@ -31,6 +32,7 @@ class Hindsight:
         self.against = cache(partial(Difference, then=self.sight))
         self.beside = where(trail.map.beside > edge)
         self.is_relit = sight.is_relit(trail.sights[0])
+        self.leeway = 2 * max(0, trail.soon - _BRISK)  # by which a slower camera may stretch a die's passage
         self._hands: dict[tuple[Sight, float], tuple[Mask, bool]] = {}
         # Not caches of its methods: such a cycle would keep its pictures until the garbage is collected.
         self._reaching: dict[Sight, Mask] = {}

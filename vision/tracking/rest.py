@@ -164,7 +164,8 @@ class Rest:
         muddled = any(each.doubt == "unclear_face" and each.die.confidence < CLOSE for each in looks)
         if (others and not outvoted) or is_shaky or (muddled and plain < LOOKS - 1):
             return seen.doubt or "unclear_face"
-        if 2 * (len(looks) - len(doubts)) > len(self.surveys):
+        # Looks that miss a knock have only missed it: that is no matter of how a face is read.
+        if 2 * (len(looks) - len(doubts)) > len(self.surveys) and "knocked" not in doubts:
             return None
         likely = mean(each.die.confidence for each in looks) >= (CLOSE if self._fits else LIKELY)
         is_blank = (seen.die.sides, seen.die.face) == ("F", 0)  # as is a shadow, which arrives with the dice
