@@ -222,3 +222,14 @@ def test_a_campaigns_game_is_picked_without_leaving_it(tray):
     assert "chess" in tray.refused("campaigns/2", {"game": "chess"})
     tray.call(CHECK)
     assert "open roll" in tray.refused("campaigns/2", {"game": "sixes"}, 409)
+
+
+def test_dice_in_question_stay_with_their_call_through_a_new_evening_a_restart_and_an_import(tray):
+    tray.call(system="nanochrome", kind="check", target=9)
+    tray.see(2, 3, 4, doubts=[(0, "unclear_face")])
+    tray.send("evenings")
+    tray.restart()
+    tray.send("campaigns/import", tray.get("campaigns/1/export"))
+    (aside,) = tray.state()["game"]["aside"]
+    tray.do("take_up", aside=aside["id"])
+    assert (tray.state()["campaign"]["id"], tray.do("answer")["total"]) == (2, 9)
