@@ -221,6 +221,10 @@ class State(Model):
         """The roll that is waiting now."""
         return self.open[0] if self.open else None
 
+    @property
+    def roll_id(self) -> int | None:
+        return self.roll.id if self.roll else None
+
     def world(self, system: str) -> World:
         return self.worlds.get(system) or GAMES[system].world(system=system)
 

@@ -65,7 +65,7 @@ def _applied(state: State, command: Command, context: Context) -> Step:
     catch_up(step, state.roll)
     first = step.state.roll
     corrections.follow_through(step, context.history)
-    if (first and first.id) != (step.state.roll and step.state.roll.id):  # a replay has reopened or ended one
+    if (first and first.id) != step.state.roll_id:  # a replay has reopened or ended one
         catch_up(step, first)
     idle = step.state == state and not step.rolls and not step.warning
     ignored = idle and isinstance(command, Seen | do.EndEvening)

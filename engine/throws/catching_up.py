@@ -14,7 +14,7 @@ def catch_up(step: PendingStep, before: Roll | None) -> None:
         unanswered.keep(step, before)
     _follow_request(step, before)
     while True:
-        if before and before.id != (step.state.roll and step.state.roll.id) and step.state.held:
+        if before and before.id != step.state.roll_id and step.state.held:
             _release_held(step, before)
         roll = step.state.roll
         if unanswered.bring_back(step):
@@ -37,7 +37,7 @@ def _follow_request(step: PendingStep, before: Roll | None) -> None:
     if question and earlier and not stragglers.can_be_joined(earlier):
         step.update(question=(question := stragglers.apart(question)))
     names = [request.name for request in roll.requests if request.kind == "dice"] if roll else [None]
-    same_roll = before is None or (roll and roll.id == before.id)  # or the default call has just been opened
+    same_roll = before is None or before.id == step.state.roll_id  # or the default call has just been opened
     if question is None or (same_roll and question.request in names):
         return
     may_have_them = roll and not (earlier and earlier.call.secret) and not unanswered.of(step.state, roll.id)

@@ -130,10 +130,13 @@ def drop_question(step: PendingStep) -> None:
     question = step.state.question
     step.update(question=None)
     if question and question.dice and (question.request or question.roll):
-        faces = words.thrown([die.face for die in question.dice])
-        step.warn(f"Not counted: {faces}, which was still in question.")
+        warn_of_uncounted(step, [die.face for die in question.dice])
     if question and question.dice and question.request is None:
         leave_unconfirmed(step, Throw(dice=question.dice, source="seen", photo=question.photo))
+
+
+def warn_of_uncounted(step: PendingStep, faces: list[int]) -> None:
+    step.warn(f"Not counted: {words.thrown(faces)}, which was still in question.")
 
 
 def leave_unconfirmed(step: PendingStep, throw: Throw) -> None:

@@ -1,10 +1,9 @@
 """Dice in question wait with their roll, while it is put aside or another is in front of it."""
 
-from engine.core import words
 from engine.state.pending_step import PendingStep
 from engine.state.roll import Roll
 from engine.state.state import State, Unanswered
-from engine.throws.questions import drop_question
+from engine.throws.questions import drop_question, warn_of_uncounted
 
 
 def of(state: State, roll_id: int) -> Unanswered | None:
@@ -43,7 +42,7 @@ def forget_those_of_ended_rolls(step: PendingStep) -> None:
     to_come = _to_come(step.state)
     for kept in step.state.unanswered:
         if kept.roll not in to_come and kept.faces:
-            step.warn(f"Not counted: {words.thrown(kept.faces)}, which was still in question.")
+            warn_of_uncounted(step, kept.faces)
     step.update(unanswered=tuple(it for it in step.state.unanswered if it.roll in to_come))
 
 

@@ -93,11 +93,13 @@ class Rest:
 
     def lay_a_while(self, trail: Trail) -> bool:
         """Whether most of its dice did, though it may never have stood."""
+        two_pictures = max(HOLD, trail.soon)
+        if self.lasted(two_pictures):
+            return True
         marks = [each.mark for each in self.best.new if each.legible]
         shown = ([s.t for s in trail.sights if mark.likeness(s, 0.3) >= SAME] for mark in marks)
-        two_pictures = max(HOLD, trail.soon)
         lay = sum(max(times, default=0) - min(times, default=0) >= two_pictures for times in shown)
-        return self.lasted(two_pictures) or 2 * lay > len(marks)
+        return 2 * lay > len(marks)
 
     def has_lost_dice_by(self, later: Survey) -> bool:
         best, in_all = self.best, sum(each.legible for each in self.best.dice)
