@@ -160,16 +160,19 @@ class Aside(Model):
 
 
 class Unanswered(Model):
-    """The question and the held throws of a roll that doesn't take the dice for now."""
+    """The question, and the throws held or on offer, of a roll that doesn't take the dice for now."""
 
     roll: int
     question: Question | None = None
     held: tuple[Seen, ...] = ()
+    loose: tuple[Loose, ...] = ()
 
     @property
     def faces(self) -> list[int]:
-        asked = self.question.dice if self.question else ()
-        return [die.face for dice in (asked, *(seen.dice for seen in self.held)) for die in dice]
+        """Those that no free roll records."""
+        offered = [it.throw for it in self.loose if it.roll is None]
+        throws = filter(None, (*offered, self.question, *self.held))
+        return [die.face for throw in throws for die in throw.dice]
 
 
 def _known_game(name: str) -> str:

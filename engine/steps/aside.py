@@ -28,8 +28,7 @@ def put_aside(step: PendingStep) -> str:
 def take_up(step: PendingStep, aside_id: int) -> str:
     """A new roll, from the sheets as they are now, with the answers that the call had."""
     aside = _taken(step, aside_id)
-    for waiting in step.state.open:
-        _shelve(step, waiting)
+    _shelve_all(step)
     roll = step.open(aside.call, aside=aside)
     unanswered.hand_on(step, aside.id, roll.id)
     step.update(last_call=aside.call, last_roll=roll.id)
@@ -41,11 +40,7 @@ def drop(step: PendingStep, aside_id: int) -> str:
 
 
 def end_evening(step: PendingStep) -> str:
-    first = step.state.roll
-    for roll in step.state.open:
-        _shelve(step, roll)
-    if first:
-        unanswered.keep(step, first)
+    _shelve_all(step)
     step.update(
         question=None,
         dependent=None,
@@ -56,6 +51,14 @@ def end_evening(step: PendingStep) -> str:
         staged_for_players=None,
     )
     return "The end of the evening"
+
+
+def _shelve_all(step: PendingStep) -> None:
+    first = step.state.roll
+    for roll in step.state.open:
+        _shelve(step, roll)
+    if first:  # before the next call, or the next evening, lets its dice lapse
+        unanswered.keep(step, first)
 
 
 def _shelve(step: PendingStep, roll: Roll) -> None:

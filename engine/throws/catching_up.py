@@ -25,7 +25,7 @@ def catch_up(step: PendingStep, before: Roll | None) -> None:
         step.update(held=())  # if it has to wait again, it keeps its place
         see(step, seen)
         step.update(held=(*step.state.held, *later))
-    unanswered.forget_those_of_ended_rolls(step)
+    unanswered.forget_the_ended(step)
     roll, question = step.state.roll, step.state.question
     if roll and question and question.reason != "twice" and rethrows.first_answering(step, question, roll):
         step.update(question=rethrows.offering(question))

@@ -12,11 +12,11 @@ def of(state: State, roll_id: int) -> Unanswered | None:
 
 def keep(step: PendingStep, roll: Roll) -> None:
     """If that roll has just stopped taking the dice, and will take them again."""
-    question, held = step.state.question, step.state.held
-    # Throws that are held behind an offer would pass for the first, once that has lapsed.
-    if roll.id in _to_come(step.state) and (question or (held and roll.requests[0].kind == "choice")):
-        kept = Unanswered(roll=roll.id, question=question, held=held)
-        step.update(unanswered=(*step.state.unanswered, kept), question=None, held=())
+    question, held, loose = step.state.question, step.state.held, step.state.loose
+    came_before_a_choice = roll.requests[0].kind == "choice" and any(it.roll is None for it in loose)
+    if roll.id in _to_come(step.state) and (question or held or came_before_a_choice):
+        kept = Unanswered(roll=roll.id, question=question, held=held, loose=loose)
+        step.update(unanswered=(*step.state.unanswered, kept), question=None, held=(), loose=())
 
 
 def hand_on(step: PendingStep, old_id: int, new_id: int) -> None:
@@ -34,16 +34,24 @@ def bring_back(step: PendingStep) -> bool:
         return False
     drop_question(step)
     others = tuple(it for it in step.state.unanswered if it is not kept)
-    step.update(unanswered=others, question=kept.question, held=(*kept.held, *step.state.held))
+    held = (*kept.held, *step.state.held)
+    step.update(unanswered=others, question=kept.question, held=held, loose=kept.loose)
     return True
 
 
-def forget_those_of_ended_rolls(step: PendingStep) -> None:
+def forget_the_ended(step: PendingStep) -> None:
+    """Those of a roll that won't come back, and free rolls that have been put to another use."""
+    used = {it.id for it in step.rolls.values() if it.status == "cancelled" or not it.uncalled}
     to_come = _to_come(step.state)
     for kept in step.state.unanswered:
         if kept.roll not in to_come and kept.faces:
             warn_of_uncounted(step, kept.faces)
-    step.update(unanswered=tuple(it for it in step.state.unanswered if it.roll in to_come))
+    left = (
+        kept.but(loose=tuple(it for it in kept.loose if it.roll not in used))
+        for kept in step.state.unanswered
+        if kept.roll in to_come
+    )
+    step.update(unanswered=tuple(left))
 
 
 def _to_come(state: State) -> set[int]:

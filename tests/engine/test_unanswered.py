@@ -5,6 +5,7 @@ import pytest
 import engine
 from tests.engine.evening import RED, Evening, party
 from tests.engine.test_later_play import tavern
+from tests.engine.test_overtaking import counted, faces, opposed_after
 
 GOLDEN_RULE = {"system": "nanochrome", "kind": "golden_rule"}
 
@@ -26,11 +27,14 @@ def by_taking_up_another(evening):
     evening.see(5)
 
 
-@pytest.mark.parametrize(
+each_way_to_leave = pytest.mark.parametrize(
     "leave",
     [lambda it: it.do("put_aside"), lambda it: it.apply(engine.EndEvening()), by_taking_up_another],
     ids=["put aside", "a new evening", "another is taken up"],
 )
+
+
+@each_way_to_leave
 def test_they_are_asked_about_again_when_the_call_is_taken_up(leave):
     evening = in_question()
     asked = evening.view()["question"]
@@ -62,6 +66,42 @@ def test_so_does_an_explosion_that_came_before_the_damage_die_was_named():
     evening.do("put_aside")
     take_up_the_last(evening)
     assert [throw.faces for throw in evening.do("answer", damage_die=2).throws] == [(5, 4, 6), (3,)]
+
+
+@each_way_to_leave
+def test_so_does_a_throw_that_came_before_the_call_with_those_that_followed_it(leave):
+    evening = opposed_after((3, 4, 5))
+    evening.see(1, 2, 6, lying=3)
+    evening.now += 600
+    leave(evening)
+    assert evening.view()["warning"] is None
+    evening.see(6, 6, 6)
+    take_up_the_last(evening)
+    assert evening.view()["question"]["prompt"] == "3 4 5 came first. Was it for this roll?"
+    evening.do("answer")
+    assert [it for it in counted(evening) if it != [(5,)]] == [[(6, 6, 6)], [(3, 4, 5), (1, 2, 6)]]
+
+
+def test_that_throw_does_not_count_twice_if_it_is_claimed_meanwhile():
+    evening = opposed_after((3, 4, 5))
+    evening.see(1, 2, 6, lying=3)
+    evening.do("put_aside")
+    evening.do("claim", roll=1, call={"system": "nanochrome", "kind": "check", "target": 9})
+    take_up_the_last(evening)
+    assert (counted(evening), evening.view()["just_thrown"]) == ([[(3, 4, 5)], [(1, 2, 6)]], None)
+
+
+@each_way_to_leave
+def test_a_throw_that_came_before_a_choice_is_still_offered_after_it(leave):
+    evening = party()
+    evening.call("attack", [2], who="Mara", target=9, feat="cascade")
+    evening.see(3, 4, (5, RED))
+    evening.now += 600
+    leave(evening)
+    assert evening.view()["aside"][0]["in_question"]
+    take_up_the_last(evening)
+    evening.do("choose", option="penalty")
+    assert faces(evening.do("use_thrown"))[-1] == (3, 4, 5)
 
 
 def test_they_wait_while_luck_is_spent_on_an_earlier_roll():
