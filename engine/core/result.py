@@ -164,6 +164,11 @@ class Draft:
     def decide(self, outcome: Verdict, critical: Verdict | None = None, words: str | None = None) -> None:
         self.outcome, self.critical, self.verdict = outcome, critical, words or worded(outcome, critical)
 
+    def announce_damage(self) -> None:
+        """As in "Hit for 9". Players hear the number only if they are shown it."""
+        self.public_verdict = None if "damage" in self.shown else self.verdict
+        self.verdict = f"{self.verdict} for {self.damage}"
+
     def change(
         self, who: str, what: str, by: int, part: str | None = None, during: str | None = None
     ) -> None:

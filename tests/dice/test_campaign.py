@@ -114,6 +114,13 @@ def test_players_see_none_of_an_extras_numbers(evening, call, throws):
         assert not [it for it in ("37", "41", "59", "14", "Club", "Sword", "blue", '"face"') if it in shown]
 
 
+def test_a_hit_names_its_damage_to_those_who_are_shown_it(evening):
+    evening.game("reveal", about="Ogre")
+    for who, to_players in ("Mara", "Hit for 7"), ("Ogre", "Hit"):
+        roll = evening.call("d20", [14], [4], who=who, target=10, damage="1d8 + 3")
+        assert (roll.verdict, view(roll, engine.PLAYERS)["verdict"]) == ("Hit for 7", to_players)
+
+
 def test_a_tray_for_another_game_loads_no_style_nor_lark_nor_icepool():
     script = """
 import sys, engine

@@ -112,7 +112,7 @@ def test_a_hit_goes_on_to_its_damage_with_twice_the_dice_on_a_20():
     roll = style("d20", [20], **attack)
     assert (roll.outcome, roll.critical, wanted(roll)) == (S, S, [(2, 8), (4, 6)])
     roll = style("d20", [20], [8, 1, 1, 2, 3, 4], **attack)
-    assert (roll.total, roll.damage, roll.verdict) == (24, 16, "Critical hit")
+    assert (roll.total, roll.damage, roll.verdict) == (24, 16, "Critical hit for 16")
     assert style("d20", [10], [1], target=10, damage="1d4-2").damage == 0
 
 

@@ -27,8 +27,7 @@ class Attack(Strike):
         if hit is None:
             return
         by, victim = hit
-        roll.public_verdict = None if "damage" in roll.shown else roll.verdict
-        roll.verdict = f"{roll.verdict} for {roll.damage}"
+        roll.announce_damage()
         for who, share in (yield from shared_out(world, roll, by.sheet, victim)).items():
             hurt(roll, world.sheet(who), share)
 

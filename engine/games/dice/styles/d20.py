@@ -59,6 +59,7 @@ class D20(DiceCall):
             tree = notation.read(self.damage, doubled=natural == 20)
             damage = yield from notation.thrown(by, tree, "damage", "Damage")
             by.roll.damage = max(damage.total, 0)
+            by.roll.announce_damage()
             by.say(f"Damage: {damage.equation()}")
             if damage.by_label:
                 by.say(damage.by_label)
