@@ -137,3 +137,12 @@ def test_the_voice_says_only_what_players_see(gm, tray):
     spoken = " ".join(gm.page.evaluate("spoken"))
     assert (spoken.count("Failure"), "Assassin" in spoken) == (1, False)
     assert "Assassin" in tray.rolls[-1]["title"]
+
+
+def test_screen_readers_are_not_left_with_the_prompt_of_a_call_that_has_gone(gm, tray):
+    announcer = gm.page.locator("#announcer")
+    expect(gm.stage).to_be_visible()
+    tray.call("check", target=9)
+    expect(announcer).to_have_text("Throw 3 dice")
+    tray.do("cancel")
+    expect(announcer).to_be_empty()

@@ -7,7 +7,7 @@ import { stagedRoll } from "./stage.js";
 /** Tell screen readers what is new on the stage. */
 export function announce(state, before) {
   const words = change(state, before);
-  if (words) byId("announcer").textContent = words;
+  if (words !== null) byId("announcer").textContent = words;
 }
 
 /** The same, but not for an earlier verdict that has only come back into view. */
