@@ -90,6 +90,18 @@ def test_a_die_that_lay_under_the_throwing_hand_and_is_then_tipped_over_is_not_c
     assert doubts(filming.throws[1]) == {("knocked", 2)}
 
 
+def test_if_a_hand_has_just_taken_every_earlier_die_the_guess_has_every_thrown_one():
+    filming = on_felt((30, 40, 110))
+    play = filming.play
+    earlier = play.throw([play.die(6, (120, 400)), play.die(1, (320, 410))])
+    filming.film(0.8)
+    for die in earlier:
+        play.pick_up([die])
+    play.throw([play.die(2, (260, 300)), play.die(4, (420, 280)), play.die(5, (120, 90))])
+    filming.film(1)
+    assert filming.seen[1:] == [("thrown", [2, 4, 5])]
+
+
 @pytest.mark.parametrize(
     ("face", "rest", "doubt"),
     [(6, (205, 132), "placed"), (4, (150, 90), "knocked")],

@@ -64,8 +64,7 @@ def account_for(
         account.new = [b for a, b in fallen if not pairs.exactly_as(a, b) and b.by_itself and seen_rolling(b)]
         account.kind = "moved" if account.new else None
         return account
-    again = len(earlier) if len(account.gone) == len(earlier) else None  # all may have been thrown again
-    _pair_off_knocked(account, past.sight.expected.count or again)
+    _pair_off_knocked(account, past.sight.expected.count, swept=len(account.gone) == len(earlier))
     handled = [a for a in account.gone if not a.struck]
     if not any(_tumbled(b, handled) for b in account.new) or only_cleared(past):
         return _by_hand(account, [b for _, b in nudged])
@@ -117,9 +116,9 @@ def _take_out_the_unmoved(account: Account, vanished: Sequence[Story]) -> tuple[
     return [b for b in unread if not b.in_backdrop] + (back if fell else []), in_place
 
 
-def _pair_off_knocked(account: Account, likely: int | None) -> None:
-    """`likely` is a number of new dice that needs no knock to explain it."""
-    struck = _struck(account, likely)
+def _pair_off_knocked(account: Account, count: int | None, *, swept: bool) -> None:
+    """If the tray was `swept`, no earlier die is left in its place, and all may have been thrown again."""
+    struck = _struck(account, count or (len(account.gone) if swept else None))
     if len(account.new) <= len(struck) and not account.doubts:  # nothing came in to strike them
         if all(any(pairs.jolted(a, b) for a in struck) for b in account.new):
             # One that is unlike them all may have been thrown, and hide the one that it struck.
@@ -130,11 +129,13 @@ def _pair_off_knocked(account: Account, likely: int | None) -> None:
     for a, b in product(account.gone, account.new):  # one that the rim cut off may be knocked into view
         if a.unclear and not a.shows and a.struck and pairs.tipped(a, b):
             account.doubts[b] = "knocked"
+    with_others = swept and len(account.gone) > 1  # a hand that has taken all the others took that one too
     for a in struck:
-        _follow_the_knock(account, a)
+        _follow_the_knock(account, a, taken=with_others and not a.struck)
 
 
 def _struck(account: Account, likely: int | None) -> list[Story]:
+    """`likely` is a number of new dice that needs no knock to explain it."""
     gone = [a for a in account.gone if not a.unclear]
     struck = [a for a in gone if a.struck or any(pairs.tipped(a, b) for b in account.new)]
     if len(account.new) <= len(struck):
@@ -151,7 +152,7 @@ def _struck(account: Account, likely: int | None) -> list[Story]:
     return struck
 
 
-def _follow_the_knock(account: Account, a: Story) -> None:
+def _follow_the_knock(account: Account, a: Story, *, taken: bool) -> None:
     """Take out the die that it most likely became, and doubt the others if it matters which."""
     alike = [] if a.unseen else [b for b in account.new if pairs.alike(a, b)]
     suspects = [b for b in alike if b.arrival.t >= a.departure.t]
@@ -159,8 +160,9 @@ def _follow_the_knock(account: Account, a: Story) -> None:
         # A coloured light may have changed its looks, or pass for a cover.
         near = [b for b in account.new if apart(a, b) <= pairs.TIP and b.arrival.t >= a.departure.t]
         account.doubts |= dict.fromkeys(near and near + suspects, "knocked")
-    if not any(pairs.in_time(a, b) and b.arrival.t <= a.departure.t + 2 * A_THROW for b in suspects):
-        account.doubts |= dict.fromkeys(suspects, "knocked")  # more likely, an unseen hand took it
+    in_time = any(pairs.in_time(a, b) and b.arrival.t <= a.departure.t + 2 * A_THROW for b in suspects)
+    if taken or not in_time:
+        account.doubts |= dict.fromkeys(suspects, "knocked")  # more likely, a hand took it
     else:
         account.gone.remove(a)
         likely = [b for b in suspects if pairs.tipped(a, b)] or suspects
