@@ -11,7 +11,7 @@ from vision.reading.faces import FaceReader
 from vision.reading.finder import BEST_SIZE, Candidate, Pyramid, find, find_from_fine_to_coarse, score_at
 from vision.reading.leaning import faces_of_one_die
 from vision.reading.nets import MODELS, Net
-from vision.reading.reading import MAX_DICE, Box, Doubt, FoundDie, Picture, Reading
+from vision.reading.reading import MAX_DICE, Box, Doubt, FoundDie, Picture, Reading, is_inside
 from vision.reading.sets import alike, grouped
 from vision.reading.sighting import LIKELY, Sighting, examine, studied
 
@@ -50,7 +50,7 @@ class Reader:
         """
         pyramid = Pyramid(picture)
         sightings = self._at_known_size(pyramid, die_size, within) if die_size else self._search(pyramid)
-        sightings = [s for s in _sifted(sightings) if _inside(s, within)]
+        sightings = [s for s in _sifted(sightings) if is_inside(s.x, s.y, within)]
         counted, dropped = _counted_and_dropped(sightings)
         reading = _reading(counted, dropped, pyramid, only_d6=only_d6)
         if doubted := {doubt.die for doubt in reading.doubts} - {None}:
@@ -64,7 +64,7 @@ class Reader:
 
     def _at_known_size(self, pyramid: Pyramid, size: float, within: Sequence[Box] | None) -> list[Sighting]:
         found = find(self._finder, pyramid, min(1.5, BEST_SIZE / size), within)
-        sightings = self._sight(pyramid, [each for each in found if _inside(each, within, slack=0.3)])
+        sightings = self._sight(pyramid, _near(found, within))
         return self._closer(pyramid, sightings, min(1.5, _CLOSER_SIZE / size), within)
 
     def _closer(
@@ -72,7 +72,7 @@ class Reader:
     ) -> list[Sighting]:
         """Search again at a finer scale: everywhere if dice are hard to see, or else only in heaps."""
         found = find(self._finder, pyramid, scale, _heaps(known) if _all_plain(known) else within)
-        return self._sight(pyramid, [each for each in found if _inside(each, within, slack=0.3)], known)
+        return self._sight(pyramid, _near(found, within), known)
 
     def _search(self, pyramid: Pyramid) -> list[Sighting]:
         """Look for dice of any size."""
@@ -120,12 +120,8 @@ def _reading(
     return Reading(dice, damage_die, doubts)
 
 
-def _inside(one: Candidate | Sighting, boxes: Sequence[Box] | None, slack: float = 0) -> bool:
-    reach = slack * one.size
-    return boxes is None or any(
-        left - reach <= one.x <= right + reach and top - reach <= one.y <= bottom + reach
-        for left, top, right, bottom in boxes
-    )
+def _near(found: Sequence[Candidate], boxes: Sequence[Box] | None) -> list[Candidate]:
+    return [each for each in found if is_inside(each.x, each.y, boxes, slack=0.3 * each.size)]
 
 
 def _smallest(sightings: Sequence[Sighting]) -> float:

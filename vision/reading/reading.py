@@ -22,10 +22,11 @@ Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels."""
 
 
-def is_inside(x: float, y: float, boxes: Sequence[Box] | None) -> bool:
+def is_inside(x: float, y: float, boxes: Sequence[Box] | None, slack: float = 0) -> bool:
     """No boxes at all stand for the whole picture."""
     return boxes is None or any(
-        left <= x <= right and top <= y <= bottom for left, top, right, bottom in boxes
+        left - slack <= x <= right + slack and top - slack <= y <= bottom + slack
+        for left, top, right, bottom in boxes
     )
 
 

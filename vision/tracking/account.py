@@ -73,7 +73,7 @@ def account_for(
     if not any(b.by_itself for b in free):
         return Account(account.new, account.gone, "moved", account.doubts)
     flown = next((b for b in free if flew_in(b, account.new)), None)
-    t, early = _first_to_land(account.new, free, flown, exactly=bool(pushed or nudged))
+    t, early = _first_to_land(account.new, free, flown)
     early += [b for b in pushed if any(pairs.never_left(a, b) for a in account.gone)]
     early += [b for b in account.new if b.came_from_under_a_hand(by=t)]
     late += _sort_out_the_nudged(account, [(a, b) for a, b in nudged if b.arrival.t > t - A_THROW])
@@ -201,12 +201,10 @@ def _pushed(account: Account) -> dict[Story, float]:
     return pushed
 
 
-def _first_to_land(
-    dice: list[Story], free: list[Story], flown: Story | None, *, exactly: bool
-) -> tuple[float, list[Story]]:
+def _first_to_land(dice: list[Story], free: list[Story], flown: Story | None) -> tuple[float, list[Story]]:
     """When the first thrown die stopped, and which lay there well before. If none did, any will do."""
     t = flown.showed_at if flown else max(b.showed_at for b in free if b.by_itself)
-    if not ((early := _there_before(dice, t)) or exactly):  # it is dear to work out how more of them came
+    if not (early := _there_before(dice, t)):  # it is dear to work out how more of them came
         return t, []
     sooner = {b: sight.t for b in free if (sight := b.showed_by(t - AHEAD / 2))}
     t = next((b.showed_at for b in sorted(sooner, key=sooner.__getitem__) if flew_in(b, dice)), t)
@@ -223,7 +221,7 @@ def _sort_out_the_nudged(account: Account, nudged: list[Pair]) -> list[Story]:
     """Of those that stopped with the throw, returns the ones that may have been thrown again."""
     late = []
     for a, b in nudged:
-        if not (a.struck or pairs.too_soon(a, b) or (pairs.tipped(a, b) and not account.gone)):
+        if not (a.struck or pairs.too_soon(a, b)):
             late.append(b)
         elif pairs.may_have_swapped(a, b):
             rivals = (each for each in account.new if pairs.tipped(a, each))

@@ -60,12 +60,8 @@ def rolled_off(old: Story, die: Story) -> bool:
 
 def _led_there(old: Story, die: Story) -> float | None:
     """When it came, if something reached in ever since the other left, and was then near it."""
-    past = die.past
-    sights = [each for each in past.sights if old.departure.t < each.t <= die.arrival.t]
-    # The others may hide it as they fly, and then it seems to come with them.
-    times = [] if die.lay_there_at(old.departure.t) else [each.t for each in sights]
-    t = next(filter(die.lay_there_at, times), die.arrival.t)
-    before = [each for each in sights[::-1] if each.t <= t]
+    past, t = die.past, die.arrival.t
+    before = [each for each in past.sights[::-1] if old.departure.t < each.t <= t]
     last = before[: max(2, sum(t - each.t < A_MOMENT for each in before))]
     was_near = any(die.mark.clearance(_fingers(past, each), each) < 1.5 for each in last)
     earlier = (each for each in before if t - each.t >= A_MOMENT)

@@ -105,7 +105,7 @@ class Story:
         hand = self.shown_in.hand
         if not hand.any() or self.mark.clearance(hand, self.shown_in) > TOUCH:
             return False
-        before = self._sight_at(self.arrival.t - 2 * A_MOMENT)
+        before = [each for each in self._sights if each.t <= self.arrival.t - 2 * A_MOMENT][-1:]
         over = (each for each in before if self.mark.cut(each.hand, each, 0.5).mean() > 0.1)
         return any(area(each.hand & hand) > 0.75 * area(each.hand | hand) for each in over)
 
@@ -120,9 +120,6 @@ class Story:
         """Back from its arrival, and one frame at least."""
         earlier = [each for each in self.past.sights[::-1] if each.t < self.arrival.t]
         return earlier[: 1 + sum(self.arrival.t - each.t < seconds for each in earlier)]
-
-    def lay_there_at(self, t: float) -> bool:
-        return any(self._likeness(each) >= SAME for each in self._sight_at(t))
 
     @property
     def keeps_still(self) -> bool:
@@ -161,7 +158,7 @@ class Story:
 
     def came_from_under_a_hand(self, by: float) -> bool:
         recent = (each for each in self.past.sights if each.solid and by - FLIGHT < each.t <= by)
-        was_near = any(self._is_under(each.hand, each) for each in recent) and bool(self.showed_by(by))
+        was_near = any(self._is_under(each.hand, each) for each in recent)
         return was_near and not self.by_itself and self.showed_at <= by and self.may_have_been_covered
 
     def _is_under(self, cover: Mask, sight: Sight) -> bool:
@@ -171,9 +168,6 @@ class Story:
         """One frame at least."""
         before = [each for each in self._sights if each.t < t - A_MOMENT / 2]
         return before[-max(1, sum(t - each.t < _COVERING for each in before)) :]
-
-    def _sight_at(self, t: float) -> list[Sight]:
-        return [each for each in self._sights if each.t <= t][-1:]
 
     @cached_property
     def was_away(self) -> bool:
