@@ -167,6 +167,7 @@ def test_a_die_that_rolls_nearly_out_of_the_picture_is_a_question(earlier):
     [
         pytest.param(24015, id="a die is brushed to where the hand then throws from"),
         pytest.param(24041, id="fingers change the face of an earlier die"),
+        pytest.param(84150, id="a brushed die stops at the throwing hand, just before the thrown ones"),
     ],
 )
 def test_no_earlier_die_joins_a_throw_unasked(seed):

@@ -75,6 +75,7 @@ def account_for(
     flown = next((b for b in free if flew_in(b, account.new)), None)
     t, early = _first_to_land(account.new, free, flown)
     early += [b for b in pushed if any(pairs.never_left(a, b) for a in account.gone)]
+    early += [b for b, came in pushed.items() if came < t - AHEAD / 2 and not b.by_itself]
     early += [b for b in account.new if b.came_from_under_a_hand(by=t)]
     late += _sort_out_the_nudged(account, [(a, b) for a, b in nudged if b.arrival.t > t - A_THROW])
     late += [b for a, b in in_place if (a, b) in fallen and b not in late and b.arrival.t > t - A_THROW]
