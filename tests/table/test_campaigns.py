@@ -233,3 +233,16 @@ def test_dice_in_question_stay_with_their_call_through_a_new_evening_a_restart_a
     (aside,) = tray.state()["game"]["aside"]
     tray.do("take_up", aside=aside["id"])
     assert (tray.state()["campaign"]["id"], tray.do("answer")["total"]) == (2, 9)
+
+
+def test_so_does_a_throw_that_came_before_the_call_with_the_one_that_followed_it(tray):
+    tray.see(3, 4, 5)
+    tray.call(system="nanochrome", kind="opposed", opponent={})
+    tray.see_later(3, 4, 5, 1, 2, 6, lying=3)
+    tray.send("evenings")
+    tray.restart()
+    tray.send("campaigns/import", tray.get("campaigns/1/export"))
+    (aside,) = tray.state()["game"]["aside"]
+    tray.do("take_up", aside=aside["id"])
+    throws = tray.do("answer")["throws"]
+    assert [[die["face"] for die in throw["dice"]] for throw in throws] == [[3, 4, 5], [1, 2, 6]]
