@@ -163,7 +163,6 @@ class PendingStep:
 
     def cancel(self, roll: Roll, verdict: str = "Cancelled") -> None:
         self.put(roll.cancelled(verdict))
-        self.update(loose=tuple(loose for loose in self.state.loose if loose.roll != roll.id))
 
     def advance(self, roll: Roll, *, froze: bool = False) -> Roll:
         return self.put(rerun(roll, self.die), froze=froze)
@@ -212,6 +211,16 @@ class PendingStep:
         rolls = {other.id: other for other in self.state.open}
         rolls = {**rolls, roll.id: roll} if roll.id in rolls else {roll.id: roll, **rolls}
         self.update(open=tuple(other for other in rolls.values() if other.status == "waiting"))
+        if old and old.uncalled:
+            kept = tuple(it.but(loose=_in_line_with(roll, it.loose)) for it in self.state.unanswered)
+            self.update(loose=_in_line_with(roll, self.state.loose), unanswered=kept)
+
+
+def _in_line_with(free: Roll, loose: tuple[Loose, ...]) -> tuple[Loose, ...]:
+    """A free roll's throw is on offer as it now stands, until that roll is cancelled or put to use."""
+    if free.uncalled and free.status != "cancelled" and free.throws:
+        return tuple(it.but(throw=free.throws[0]) if it.roll == free.id else it for it in loose)
+    return tuple(it for it in loose if it.roll != free.id)
 
 
 def exactly(request: Request, dice: Sequence[Die]) -> None:

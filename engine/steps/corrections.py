@@ -41,8 +41,6 @@ def correct(step: PendingStep, command: Correct, history: History) -> str:
         replay = command.mode == "replay"
         if is_followed and (differences := _follow(step, roll, history, step.die, replay=replay)):
             raise Dependent(differences)
-    loose = [it.but(throw=roll.throws[0]) if it.roll == roll.id else it for it in step.state.loose]
-    step.update(loose=tuple(loose))
     return f"The correction to {old.title}"
 
 

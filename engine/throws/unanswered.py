@@ -40,18 +40,12 @@ def bring_back(step: PendingStep) -> bool:
 
 
 def forget_the_ended(step: PendingStep) -> None:
-    """Those of a roll that won't come back, and free rolls that have been put to another use."""
-    used = {it.id for it in step.rolls.values() if it.status == "cancelled" or not it.uncalled}
+    """Those of a roll that won't come back."""
     to_come = _to_come(step.state)
     for kept in step.state.unanswered:
         if kept.roll not in to_come and kept.faces:
             warn_of_uncounted(step, kept.faces)
-    left = (
-        kept.but(loose=tuple(it for it in kept.loose if it.roll not in used))
-        for kept in step.state.unanswered
-        if kept.roll in to_come
-    )
-    step.update(unanswered=tuple(left))
+    step.update(unanswered=tuple(kept for kept in step.state.unanswered if kept.roll in to_come))
 
 
 def _to_come(state: State) -> set[int]:

@@ -160,3 +160,14 @@ def test_players_learn_nothing_of_those_of_a_secret_call():
     assert evening.view(gm=False) == before
     take_up_the_last(evening)
     assert (evening.view(gm=False), evening.signals) == (before, [])
+
+
+def test_a_throw_on_offer_shows_a_correction_that_was_made_while_its_call_was_aside():
+    evening = Evening()
+    free = evening.see(3, 4, 5)
+    evening.call("opposed", opponent={})
+    evening.see(1, 2, 6, lying=3)
+    evening.do("put_aside")
+    evening.do("correct", roll=free.id, die=2, face=6)
+    take_up_the_last(evening)
+    assert evening.view()["question"]["prompt"].startswith("3 4 6 came first")
