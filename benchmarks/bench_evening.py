@@ -42,8 +42,10 @@ CALLS: dict[str, dict[str, Any]] = {
     "pool in handfuls": {**_SIXES, "kind": "check", "pool": 10, "target": 35},
 }
 _ROLL = {"system": "dice", "tray": "none", "kind": "roll"}
+_ATTACK, _AT_ONCE = {**_ROLL, "kind": "d20", "target": 6, "damage": "1d8 + 1d6"}, "d20 with damage"
 CALLS_FOR_KINDS: dict[str, dict[str, Any]] = {
-    "d20, then damage": {**_ROLL, "kind": "d20", "target": 6, "damage": "1d8 + 1d6"},
+    "d20, then damage": _ATTACK,
+    _AT_ONCE: {**_ATTACK, "label": _AT_ONCE},
     **{it: {**_ROLL, "notation": it} for it in ("2d20kh1", "4dF", "2d4! + 1d12", "4d10ro1", "3d6!")},
 }
 KINDS: tuple[Sides, ...] = 4, 6, 8, 10, 12, 20, "F"
@@ -103,7 +105,7 @@ class Evening:
         self._do("call", call=call, replace=True)
         number, throws = self.table.game.last_roll, list[dict[str, Any]]()
         while request := (true := dicetray.resolve(call, *throws)).waiting_for:
-            dice = self._throw(request)
+            dice = self._throw(true.requests[-1] if true.label == _AT_ONCE else request)
             throws.append({"dice": [*map(self._value, dice)], "damage_die": self._odd_among(dice)})
         was_asked = about_dice(self.table.game) is not None
         while question := about_dice(self.table.game):

@@ -41,6 +41,7 @@ class Request(Model):
     sides: Sides | None = 6  # their kind, if no piles are listed. None: any kind
     kept: tuple[Die, ...] | None = None  # dice are thrown again, while these stay in the tray
     alternative: bool = False  # answers in place of the request before it, and isn't shown
+    ahead: bool = False  # an alternative that also takes dice which the rule may want next
     again_on: int | None = None  # the face on which the damage die would be thrown again
     colours: tuple[int, int] | None = None  # how many of each colour to pick up
     damage_die: bool = False  # one of the dice is the damage die

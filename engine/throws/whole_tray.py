@@ -6,7 +6,7 @@ from engine.core.dice import Die, tally
 from engine.state.pending_step import Alike, PendingStep
 from engine.state.roll import Roll
 from engine.state.state import Seen, SeenDoubt
-from engine.throws.fit import same_colour
+from engine.throws.fit import meant_for, same_colour
 from engine.throws.loose_dice import just_thrown
 
 
@@ -24,6 +24,8 @@ def without_counted(step: PendingStep, seen: Seen, roll: Roll | None) -> Seen:
     """A reading of the whole tray, less the dice that the roll has counted, if they all still lie there."""
     request = roll.requests[0] if roll else None
     if roll and request:
+        if meant_for(seen.dice, roll).ahead and not seen.sent:
+            return _doubting(seen, request.spare(seen.dice), "it may be left from an earlier roll")
         kept = request.kept or ()
         so_far = () if len(seen.dice) == request.count else roll.hand(request.name).dice
         if old := _found(seen, (*kept, *so_far), step.alike) or _found(seen, kept, step.alike):
@@ -39,9 +41,10 @@ def _without(seen: Seen, old: Sequence[int]) -> Seen:
     return seen.but(dice=tuple(seen.dice[at] for at in left), damage_die=None, doubts=tuple(doubts))
 
 
-def _doubting(seen: Seen, old: Sequence[int]) -> Seen:
+def _doubting(
+    seen: Seen, old: Sequence[int], why: str = "a die that has been counted showed the same"
+) -> Seen:
     """The counted dice may have been taken out, and new ones show the same."""
-    why = "a die that has been counted showed the same"
     return seen.but(doubts=(*(SeenDoubt(die=at, why=why, about="new") for at in old), *seen.doubts))
 
 

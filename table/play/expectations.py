@@ -65,7 +65,7 @@ def _spell(mark: int, game: State) -> _Spell:
 def _expected(mark: int, game: State) -> Expected:
     requests = game.roll.requests if game.roll else ()
     # After a question, what comes next may be a doubtful die, or whatever follows the answer.
-    counts = {None if game.question else request.wanted or None for request in requests}
+    counts = {None if game.question else request.wanted or None for request in requests if not request.ahead}
     of_the_game = GAMES[game.roll.call.system if game.roll else game.game].kinds
     wanted = {sides for request in requests for sides in _kinds(request)}
     kinds = tuple(sides for sides in of_the_game if sides in wanted)

@@ -85,7 +85,7 @@ class Thrower:
             ways = {asking.name + (f".{turn}.on" if turn > 1 else ""): left}
             if first != left:
                 ways[f"{asking.name}.{turn}"] = first
-            requests = [self._request(asking, name, these, wants) for name, these in ways.items()]
+            requests = [self.request(asking, name, these, wants) for name, these in ways.items()]
             if first != left and not (turn == 1 and self._at_once(asking, left)):
                 hint = f" (or all {requests[0].count} at once, in different colours)"
                 requests = [requests[1].but(prompt=requests[1].prompt + hint), requests[0]]
@@ -103,7 +103,7 @@ class Thrower:
         pairs = ((want, other) for want in wants for other in rivals(want, wants))
         return asking.at_once or self.by_tray or all(distinct(*pair) for pair in pairs)
 
-    def _request(self, asking: Asking, name: str, wants: Sequence[Want], wave: Sequence[Want]) -> Request:
+    def request(self, asking: Asking, name: str, wants: Sequence[Want], wave: Sequence[Want]) -> Request:
         listed, said = [], []
         for want in wants:
             alike = rivals(want, wave)
@@ -126,7 +126,7 @@ class Thrower:
             return lots
         self.mark(landed(hand), "dropped")
         requests = [
-            self._request(asking, f"{hand.request}.apart.{n}", [it], wants) for n, it in enumerate(wants, 1)
+            self.request(asking, f"{hand.request}.apart.{n}", [it], wants) for n, it in enumerate(wants, 1)
         ]
         hands = []
         for request in requests:

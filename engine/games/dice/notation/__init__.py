@@ -3,6 +3,7 @@
 Each function imports what it needs, so that a tray that never meets notation loads neither lark nor icepool.
 """
 
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Annotated
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from engine.games.dice.notation.totalling import Totalled
     from engine.games.dice.notation.tree import Node
     from engine.games.dice.thrower import Thrower
+    from engine.games.dice.wants import Landed, Want
 
 Notation = Annotated[str, StringConstraints(strict=True, max_length=MAX_NOTATION)]
 Total = Annotated[int, Field(strict=True, gt=-(10**6), lt=10**6)]
@@ -44,13 +46,22 @@ def totals(tree: "Node", *, share: float = 1) -> tuple[tuple[int, int], ...] | N
     return odds.totals(tree, int(share * odds.MAX_WORK))
 
 
-def thrown(by: "Thrower", tree: "Node", name: str, title: str, modifier: int = 0) -> "Rule[Totalled]":
-    """Roll it. Until the dice are all in, the working says the roll in words."""
+def first_wants(tree: "Node") -> "list[Want]":
+    """The real dice that it begins with."""
+    from engine.games.dice.notation import rolling
+
+    return rolling.first_wants(tree)
+
+
+def thrown(
+    by: "Thrower", tree: "Node", name: str, title: str, modifier: int = 0, ahead: "Sequence[Landed]" = ()
+) -> "Rule[Totalled]":
+    """Roll it, with any dice thrown `ahead`. Until all are in, the working says the roll in words."""
     from engine.games.dice.notation.rolling import rolled
     from engine.games.dice.notation.wording import in_words
 
     more = f", {'plus' if modifier > 0 else 'minus'} {abs(modifier)}" if modifier else ""
     by.say(in_words(tree) + more)
-    totalled = yield from rolled(by, tree, name, title)
+    totalled = yield from rolled(by, tree, name, title, ahead)
     by.unsay()
     return totalled

@@ -30,8 +30,12 @@ class Need:
 Waves = Generator[list[Need], list[Fallen], list[Fallen]]
 
 
-def rolled(by: Thrower, tree: Node, name: str, title: str) -> Rule[Totalled]:
-    rolling = _Rolling(by, name, title)
+def first_wants(tree: Node) -> list[Want]:
+    return _wants([need for term in terms(tree) for need in next(_term(term))])[0]
+
+
+def rolled(by: Thrower, tree: Node, name: str, title: str, ahead: Sequence[Landed]) -> Rule[Totalled]:
+    rolling = _Rolling(by, name, title, [*ahead])
     running = {term.dice.at: _term(term) for term in terms(tree)}
     needs = {at: next(waves) for at, waves in running.items()}
     fallen: dict[int, list[Fallen]] = {}
@@ -73,11 +77,29 @@ class _Rolling:
     by: Thrower
     name: str
     title: str
+    ahead: list[Landed]  # thrown before they were wanted, and not yet used
     requests: int = 0
     told_apart: bool = True
     lying: list[Landed] = field(default_factory=list)
 
     def wave(self, needs: list[Need]) -> Rule[list[Fallen]]:
+        early = [self._thrown_ahead(need) for need in needs]
+        self.by.mark(self.ahead, "dropped")
+        self.ahead.clear()
+        rest = [need for need, die in zip(needs, early, strict=True) if die is None]
+        self.requests += not rest  # so that later waves have the same names either way
+        fresh = iter((yield from self._thrown_now(rest)))
+        return [die or next(fresh) for die in early]
+
+    def _thrown_ahead(self, need: Need) -> Fallen | None:
+        die = next((it for it in self.ahead if (it.die.sides,) == made_of(need.term.dice.sides)), None)
+        if die is None:
+            return None
+        self.ahead.remove(die)
+        self.lying.append(die)
+        return self._fallen(need, [die])
+
+    def _thrown_now(self, needs: list[Need]) -> Rule[list[Fallen]]:
         for need in needs:
             if need.follows:
                 self.by.mark(need.follows.real if need.why == AGAIN else need.follows.latest, need.why)

@@ -13,12 +13,13 @@ from engine.core.model import Number
 from engine.core.requests import Rule, offer
 from engine.core.result import Odds, Verdict
 from engine.games.dice import notation
+from engine.games.dice.ahead import pool_and_more
 from engine.games.dice.call import DiceCall
 from engine.games.dice.judging import Judged, against, odds_of
 from engine.games.dice.notation import Notation
 from engine.games.dice.rulebook import USUAL_TARGETS
 from engine.games.dice.thrower import Asking, Thrower
-from engine.games.dice.wants import faces
+from engine.games.dice.wants import Want, faces
 
 NATURAL: dict[int, Verdict] = {20: "success", 1: "failure"}
 
@@ -44,20 +45,23 @@ class D20(DiceCall):
 
     def play(self, by: Thrower) -> Rule[None]:
         by.roll.target, by.roll.odds = self.target, self.odds()
-        dice = yield from by.pool(Asking("d20", "d20"), 20, 1 + abs(self.advantage))
+        d20s = Want(20, 1 + abs(self.advantage))
+        for_damage = [] if self.damage is None else notation.first_wants(notation.read(self.damage))
+        dice, ahead = yield from pool_and_more(by, Asking("d20", "d20"), d20s, for_damage, "damage")
         natural = self.natural(faces(dice))
         counted = next(die for die in dice if die.face == natural)
         by.mark([die for die in dice if die is not counted], "dropped")
         judged = self.judge(natural)
         working = words.add_up([natural], [(self.bonus, "bonus"), (self.modifier, "modifier")])[1]
         by.conclude(judged, working, self.worded(judged))
-        if self.damage is None:
+        if self.damage is None or judged.outcome == "failure":
+            by.mark(ahead, "dropped")
             return
         if judged.outcome is None and (yield from offer("hit", "It hits: throw the damage")):
             by.roll.decide("success", None, "Hit")
         if by.roll.outcome == "success":
             tree = notation.read(self.damage, doubled=natural == 20)
-            damage = yield from notation.thrown(by, tree, "damage", "Damage")
+            damage = yield from notation.thrown(by, tree, "damage", "Damage", ahead=ahead)
             by.roll.damage = max(damage.total, 0)
             by.roll.announce_damage()
             by.say(f"Damage: {damage.equation()}")
