@@ -50,9 +50,8 @@ def _up_to_the_first_part(loose: tuple[Loose, ...], roll: Roll) -> tuple[Loose, 
 
 def _go_together(loose: tuple[Loose, ...], roll: Roll) -> bool:
     thrown = sum(len(it.throw.dice) for it in loose)
-    has_room = len(loose) <= sum(not it.alternative for it in roll.requests) or thrown <= (
-        roll.requests[0].wanted or 0
-    )
+    throwers = sum(not it.alternative for it in roll.requests)
+    has_room = len(loose) <= throwers or thrown <= (roll.requests[0].wanted or 0)
     all_fit = all(it.roll and it.throw.source == "seen" and _fits(it, roll) for it in loose)
     return has_room and all_fit and loose[1].at.since(loose[0].at) <= TOGETHER_SECONDS
 

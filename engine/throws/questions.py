@@ -1,5 +1,6 @@
 """The question that the GM is being asked, and what an answer does."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from engine.core import words
@@ -77,8 +78,9 @@ def _count_as_answered(step: PendingStep, question: Question, option: str, throw
     elif roll and option == "theirs" and (other := next_to_throw(question.dice, roll)):
         _answer_dice(step, roll, other.name, throw, question.lying, instead=False)
     elif roll and question.request:
-        # Their number said whose they were, and the answer may have changed it.
-        name = question.request if len(throw.dice) == len(question.dice) else meant_for(throw.dice, roll).name
+        # Their number and kinds said whose they were, and the answer may have changed those.
+        is_as_seen = Counter(it.sides for it in throw.dice) == Counter(it.sides for it in question.dice)
+        name = question.request if is_as_seen else meant_for(throw.dice, roll).name
         _answer_dice(step, roll, name, throw, question.lying, instead=option == "instead")
     else:
         step.free_roll(throw, lying=question.lying)

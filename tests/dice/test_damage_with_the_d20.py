@@ -118,6 +118,12 @@ def test_a_doubtful_damage_die_can_be_left_out_in_the_answer():
     assert (roll.total, wanted(roll)) == (16, [(1, 8)])
 
 
+def test_one_that_was_taken_for_another_kind_counts_once_it_is_named():
+    evening = attacking()
+    see(evening, (20, 11), (10, 6))
+    assert evening.do("answer", faces=[11, {"sides": 8, "face": 6}]).verdict == "Hit for 9"
+
+
 def test_reading_the_tray_asks_whether_the_damage_die_only_lay_there():
     evening = attacking()
     see(evening, (20, 11), (8, 6), kind="asked")

@@ -57,7 +57,8 @@ class D20(DiceCall):
         if self.damage is None or judged.outcome == "failure":
             by.mark(ahead, "dropped")
             return
-        if judged.outcome is None and (yield from offer("hit", "It hits: throw the damage")):
+        it_hits = "It hits" if ahead else "It hits: throw the damage"
+        if judged.outcome is None and (yield from offer("hit", it_hits)):
             by.roll.decide("success", None, "Hit")
         if by.roll.outcome == "success":
             tree = notation.read(self.damage, doubled=natural == 20)
