@@ -17,7 +17,7 @@ from vision.labels import labels_under
 from vision.pictures import load
 from vision.reading.reading import EVERY_KIND, ONLY_D6, Sides
 from vision.reading.shared_reader import SharedReader
-from vision.simulation.conditions import CONDITIONS, Footage
+from vision.simulation.conditions import CONDITIONS, HIDING, Footage
 from vision.simulation.photo import ENDS, Still
 from vision.tracking.expected import Expected
 from vision.tracking.glimpse import Glimpse
@@ -100,7 +100,7 @@ def row(name: str, outcomes: list[Outcome]) -> str:
 
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, path_type=Path), default=usual_folder)
-@click.option("--condition", "conditions", multiple=True, type=click.Choice(list(CONDITIONS)))
+@click.option("--condition", "conditions", multiple=True, type=click.Choice([*CONDITIONS, *HIDING]))
 @click.option("--every", default=1, help="Take every so-manyth photo.")
 @click.option("--start", default=0, help="Begin with this photo, counting from 0.")
 @click.option("--seed", default=0)

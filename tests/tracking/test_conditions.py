@@ -68,3 +68,9 @@ def test_a_die_under_blinds_is_asked_about_if_it(real_data, read, name):
     photo = next(photo for each, photo in photos(real_data / "photos" / "check") if each == name)
     result = outcome(name, photo, "blinds", read)
     assert result.right or result.asked
+
+
+@pytest.mark.parametrize("name", ["abais/001.jpg", "jimthompson/001.jpg", "matteop/001.jpg"])
+def test_a_die_that_the_near_wall_half_hides_is_asked_about(real_data, read, name):
+    photo = next(photo for each, photo in photos(real_data / "photos" / "check") if each == name)
+    assert outcome(name, photo, "near_wall", read).asked

@@ -109,7 +109,7 @@ FOURTH = die("white", 3, 500, 100)
     ("odd", "place", "reasons"),
     [
         (
-            [replace(FOURTH, rotation=turned((1, 0, 0), 0.75) @ resting(3))],
+            [replace(FOURTH, rotation=turned((1, 0, 0), 0.7) @ resting(3))],
             (500, 100),
             {"cocked", "no_plain_face", "unclear_face", "stacked"},
         ),

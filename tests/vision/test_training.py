@@ -1,5 +1,6 @@
 """Labelled scenes, and the crops cut from them. Only the last test needs the `train` extra."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 import cv2
@@ -40,6 +41,7 @@ from vision.training.rows import (
 from vision.training.scenes import Materials, SceneMaker
 from vision.training.showing import Showing
 from vision.training.store import SceneStore
+from vision.training.walls import behind_a_wall
 
 
 def scenes(seed, count, kind=SceneMaker):
@@ -97,6 +99,16 @@ def test_emblems_come_about_as_often_as_asked_and_teach_no_face():
     emblems = rows[rows[:, EMBLEM] == 1]
     assert set(emblems[:, KIND]) <= {NO_PLAIN_FACE, UNJUDGED}
     assert 0.15 < len(emblems) / (rows[:, SIZE] > 0).sum() < 0.45
+
+
+def test_a_die_has_no_face_to_teach_once_a_wall_hides_much_of_it():
+    covered = defaultdict(list)
+    for seed in range(60):
+        row = spots(3)[1][0, :1]
+        picture = np.zeros((SIDE, SIDE, 3), np.uint8)
+        [row], cover = behind_a_wall(np.random.default_rng(seed), picture, row)
+        covered[row[KIND]].append(cover[95:126, 55:86].mean())
+    assert max(covered[3]) < 0.26 < min(covered[NO_PLAIN_FACE])
 
 
 def test_badges_differ_and_each_has_ink_and_gaps():

@@ -19,6 +19,7 @@ from vision.simulation.photo import BEGINS, PhotoThrow, Still
 FPS = 15
 LENGTH = 1.9  # seconds
 _GRID = (48, 64)  # on which smooth light is worked out
+_WALLS = (70, 110, 160), (40, 60, 95), (150, 190, 215), (30, 30, 30), (225, 228, 230), (40, 40, 130)
 
 Film = Callable[[float], Picture]
 """The picture at so many seconds."""
@@ -36,7 +37,7 @@ class Footage:
         self.times = [index / FPS for index in range(round(LENGTH * FPS))]
         noise = rng.normal(128.5, 2.5, (200, 200, 3)).astype(np.uint8)
         self._noise = np.tile(noise, (photo.height // 200 + 2, photo.width // 200 + 1, 1))[:, : photo.width]
-        self._film = CONDITIONS[condition](self)
+        self._film = (CONDITIONS | HIDING)[condition](self)
 
     def frames(self) -> Iterator[tuple[Picture, float]]:
         return ((self._film(t), t) for t in self.times)
@@ -208,6 +209,19 @@ def _hand_stays(footage: Footage) -> Film:
     return film
 
 
+def _near_wall(footage: Footage) -> Film:
+    """The camera is propped outside the tray, whose wall hides 10% to 60% of the nearest die's top."""
+    photo, rng = footage.photo, footage.rng
+    way = cmath.rect(1, rng.uniform(0, math.tau))
+    down, across = np.indices((photo.height, photo.width), np.float32)
+    nearest = max((complex(die.x, die.y) * way).real for die in photo.dice)
+    edges = (across * way.real - down * way.imag - nearest) / photo.edge - rng.uniform(-0.1, 0.4)
+    shade = np.where(edges < rng.uniform(0.15, 0.6), 1, rng.uniform(0.6, 0.9)) + 0.04 * np.sin(19 * edges)
+    wall = np.minimum(shade[..., None] * _WALLS[rng.integers(len(_WALLS))], 255).astype(np.uint8)
+    share = np.clip(edges * photo.edge / 2 + 0.5, 0, 1).astype(np.float32)
+    return lambda t: footage.noisy(cv2.blendLinear(wall, footage.throw.frame(t), share, 1 - share))
+
+
 def _turned(picture: Picture, quarters: int) -> Picture:
     ways = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
     return cv2.rotate(picture, ways[quarters % 4]) if quarters else picture
@@ -231,3 +245,4 @@ CONDITIONS: dict[str, Callable[[Footage], Film]] = {
     "earlier_dice": _plain,
     "hand_stays": _hand_stays,
 }
+HIDING = {"near_wall": _near_wall}  # a part of a die, so that a question is the best that can come of it

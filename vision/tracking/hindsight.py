@@ -60,6 +60,11 @@ class Hindsight:
         return self.hand_in(sight) if area(finger & self._stayed) > 0.85 * area(finger) else (finger, solid)
 
     @cached_property
+    def fingertips(self) -> Mask:
+        """What is as thick as one, and reaches in beside the dice at rest. It may be only a shadow."""
+        return self.change.reaching_in(_FINGER * self.edge, but=self.dice)[0]
+
+    @cached_property
     def _stayed(self) -> Mask:
         return grown(self.dice | (self.change.changed & (1 - self.change.solid)), self.edge / 4)
 

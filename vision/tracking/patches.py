@@ -1,4 +1,4 @@
-"""Patches that show too little of a die to be read: a corner at the picture's rim, or a blur."""
+"""Patches that show too little of a die to be read: a corner at the rim or behind a wall, or a blur."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,28 +6,39 @@ import numpy as np
 
 from vision.reading.reading import FoundDie
 from vision.reading.sets import alike
+from vision.tracking.difference import STEP
 from vision.tracking.hindsight import Hindsight
 from vision.tracking.masks import Mask, area, grown, pieces, shrunk
 from vision.tracking.sight import Sight
+
+_WALL = 30  # the step in level at its top
 
 
 def corners_in(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> tuple[list[Mask], list[Mask]]:
     """Those that match a thrown die, and those that are quite unlike the floor, unless they are skin."""
     change, sight = past.change, past.sight
-    if not (thrown and (change.fresh & change.rim & free).any()):
+    if not (thrown and (change.fresh & free).any()):
         return [], []
 
-    def at_the_rim(things: Mask) -> Iterator[Mask]:
-        found = _patches(things, free, past.edge, 1 / 8)
-        return (p for p in found if (p & change.rim).any() and area(p & change.fresh) > area(p) / 4)
+    def cut_off(things: Mask) -> Iterator[Mask]:
+        found = (p for p in _patches(things, free, past.edge, 1 / 8) if area(p & change.fresh) > area(p) / 4)
+        return (p for p in found if (p & change.rim).any() or _peeps_over_a_wall(p, past))
 
     def matches(piece: Mask) -> bool:
         return _has_a_colour_of(thrown, piece, sight, (0.3, 0.6, 0.9))  # its sides and pips too
 
     # Among all the solid changes, a corner merges with where a shadow has gone.
-    vivid = at_the_rim(change.foreign & change.solid)
-    matching = [*filter(matches, at_the_rim(change.solid))]
-    return matching, [p for p in vivid if area(p & sight.flesh) < area(p) / 4 or matches(p)]
+    vivid = cut_off(change.foreign & change.solid)
+    matching = [*filter(matches, cut_off(change.solid))]
+    return matching, [p for p in vivid if area(p & sight.flesh) < area(p) / 2 or matches(p)]
+
+
+def _peeps_over_a_wall(piece: Mask, past: Hindsight) -> bool:
+    """A camera that stands outside the tray sees only a part of a die that lies against the near side."""
+    if (piece & past.dice).any() or not shrunk(piece, past.edge / 10).any():
+        return False
+    wall, pips = past.change.contrast_then[grown(piece, 1) == 1], past.change.new_specks[piece == 1]
+    return bool(wall.max() > _WALL and pips.max() > STEP)
 
 
 def has_more(past: Hindsight, free: Mask, thrown: Sequence[FoundDie]) -> bool:

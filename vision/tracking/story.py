@@ -17,6 +17,7 @@ from vision.tracking.sight import Sight
 
 TOUCH = 1.1  # in edges from a die's centre: a hand this near may be touching it
 _OVER = 0.3  # and this near, it hides most of it
+_CUT_SHORT = 0.88  # of the others' size: a die that has a pip hidden seldom measures more
 A_MOMENT = 0.12  # seconds
 AWAY = A_MOMENT - 0.03  # between the first frame and the last of a real absence
 _COVERING = 0.36  # seconds: a hand that sets a die down is over its place for longer
@@ -102,7 +103,10 @@ class Story:
     @property
     def half_hidden(self) -> bool:
         """Whether it rolled in under fingers that are still there. Its own shadow would have come with it."""
-        hand = self.shown_in.hand
+        hand, past = self.shown_in.hand, self.past
+        is_cut_short = self.mark.size < _CUT_SHORT * past.edge
+        if is_cut_short and self.mark.clearance(past.fingertips, past.sight) <= TOUCH:
+            return True
         if not hand.any() or self.mark.clearance(hand, self.shown_in) > TOUCH:
             return False
         before = [each for each in self._sights if each.t <= self.arrival.t - 2 * A_MOMENT][-1:]

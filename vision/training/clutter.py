@@ -21,8 +21,8 @@ def scatter(rng: Generator, picture: Picture, size: float, fonts: Fonts) -> None
     things[rng.integers(len(things))](rng, picture, size * log_uniform(rng, 0.6, 2), fonts)
 
 
-def finger(rng: Generator, picture: Picture, size: float) -> Field:
-    """Lay fingers or a pencil over the picture. Returns how much of each pixel they cover."""
+def finger(rng: Generator, picture: Picture, size: float, near: Field) -> Field:
+    """Lay fingers or a pencil up to about that place. Returns how much of each pixel they cover."""
     side = len(picture)
     is_pencil, bearing = rng.random() < 0.3, rng.uniform(0, 2 * np.pi)
     along, across = (
@@ -30,7 +30,8 @@ def finger(rng: Generator, picture: Picture, size: float) -> Field:
         np.array([-np.sin(bearing), np.cos(bearing)]),
     )
     width = size * (rng.uniform(0.3, 0.6) if is_pencil else rng.uniform(0.8, 1.3))
-    tip, outline, nails = rng.uniform(0, side, 2), np.zeros((side, side), np.uint8), []
+    tip = near + along * (width / 2 + size * rng.uniform(0, 0.5))
+    outline, nails = np.zeros((side, side), np.uint8), []
     for k in range(1 if is_pencil else rng.integers(1, 5)):
         end = tip + across * k * width * rng.uniform(1.03, 1.3) + along * size * rng.normal(0, 0.5)
         cv2.line(

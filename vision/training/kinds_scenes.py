@@ -32,6 +32,7 @@ _AROUND = np.array([np.cos(np.arange(8) * np.pi / 8), np.sin(np.arange(8) * np.p
 class KindsSceneMaker(SceneMaker):
     real_sizes = 24, 85
     on_coasters = 0.02
+    walled = 0
 
     def __init__(self, rng: Generator, materials: Materials) -> None:
         super().__init__(rng, materials)

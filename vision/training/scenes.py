@@ -37,6 +37,7 @@ from vision.training.rows import (
     Y,
 )
 from vision.training.showing import Showing
+from vision.training.walls import behind_a_wall
 
 _LEGIBLE = 2.2
 _SUNNY = 0.22  # the share of scenes
@@ -56,6 +57,7 @@ class SceneMaker:
 
     real_sizes = 13, 64  # at which real dice are shown, in pixels
     on_coasters = 0.1
+    walled = 0.3  # the share of scenes
 
     def __init__(self, rng: Generator, materials: Materials) -> None:
         self._rng, self._materials = rng, materials
@@ -82,6 +84,8 @@ class SceneMaker:
         rng = self._rng
         picture, rows = cut(rng, pick(rng, self._materials.photos), self.real_sizes, near_a_die=True)
         picture = restaged(rng, picture, rows)
+        if len(rows) and rng.random() < self.walled:
+            rows, _ = behind_a_wall(rng, picture, rows)
         if rng.random() < 0.65:
             picture = lens.photographed(rng, picture, min(rows[:, SIZE], default=20) * 0.6)
         return picture, rows, np.zeros((SIDE, SIDE), np.float32)
@@ -99,15 +103,19 @@ class SceneMaker:
         dice = any_dice(rng, self._styles, fonts, size, view, self._materials.emblems)
         self._styles = [*self._styles[-11:], any_style(rng, fonts)]
         showing = self._draw(picture, dice, view, light, size)
+        shown = (showing.row(lying, view) for lying in dice)
+        rows = np.reshape([row for row in shown if row is not None], (-1, COLUMNS))
+        if len(rows) and rng.random() < self.walled:
+            rows, cover = behind_a_wall(rng, picture, rows)
+            showing.hide(cover)
         picture = lens.photographed(rng, picture, min(size, LARGEST))
-        rows = [row for lying in dice if (row := showing.row(lying, view)) is not None]
         for row in rows:
             # A few illegible dice teach doubt. Many would waste the training, and teach it to see ghosts;
             # an illegible stack or emblem would teach it that any muddle is one.
             least = _LEGIBLE * 1.6 if row[STACKED] or row[EMBLEM] else _LEGIBLE * (rng.random() < 0.8)
             if row[KIND] > NOT_A_DIE and showing.legibility(picture, row) < least:
                 row[KIND] = UNJUDGED
-        return picture, np.reshape(rows, (-1, COLUMNS)), showing.parts(dice)
+        return picture, rows, showing.parts(dice)
 
     def _backdrop(self, size: float) -> Picture:
         rng, kind = self._rng, self._rng.random()
@@ -164,6 +172,7 @@ class SceneMaker:
                 x, y = np.array([die.x, die.y]) + (view.at(die.x, die.y) @ UP)[:2] * die.size
                 draw_shadow(picture, replace(die, x=x, y=y, lift=0), view, light)
             showing.add(die, *draw_die(picture, die, view, light))
-        if rng.random() < 0.07:
-            showing.hide(clutter.finger(rng, picture, min(size, LARGEST)))
+        if rng.random() < 0.12:
+            near = (order[0].x, order[0].y) if order and rng.random() < 0.6 else rng.uniform(0, SIDE, 2)
+            showing.hide(clutter.finger(rng, picture, min(size, LARGEST), np.array(near)))
         return showing

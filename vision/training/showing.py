@@ -50,6 +50,7 @@ class Showing:
     def hide(self, cover: Field) -> None:
         self._solids[cover > 0.5] = self._tops[cover > 0.5] = -1
         self._bodies *= 1 - cover
+        self._inks *= 1 - cover
 
     def row(self, lying: Lying, view: View) -> Field | None:
         """A die's row of the table, or None if most of its top is covered."""
