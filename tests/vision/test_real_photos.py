@@ -16,7 +16,7 @@ from vision.scoring import judge, pair_up
 # The margins allow for another processor's rounding, which can tip a die that is near a threshold.
 AT_LEAST = {  # (kind of photo, what is counted): (published, margin)
     ("overhead", "right"): (1267, 3),
-    ("overhead", "exact"): (167, 3),
+    ("overhead", "exact"): (168, 3),
     ("overhead", "odd_found"): (15, 1),
     ("overhead", "grouped"): (3368, 31),
     ("overhead", "split"): (149, 5),
@@ -27,11 +27,11 @@ AT_LEAST = {  # (kind of photo, what is counted): (published, margin)
     ("hard", "right"): (57, 0),
 }
 AT_MOST = {
-    ("overhead", "ghosts"): (2, 2),
+    ("overhead", "ghosts"): (1, 2),
     ("overhead", "silent"): (0, 1),
     ("overhead", "asked"): (9, 2),
     ("size known", "silent"): (0, 1),
-    ("size known", "asked"): (10, 3),
+    ("size known", "asked"): (8, 3),
     ("size known", "ghosts"): (1, 2),
     ("hard", "silent"): (0, 1),
 }
@@ -92,7 +92,7 @@ def test_no_real_logo_passes_for_a_face(real_data, folder, count, sides):
 @pytest.mark.thorough
 def test_few_real_dice_of_other_shapes_pass_for_a_d6(real_data):
     passing = [*passing_for_a_face(real_data / "photos/polyhedral/check", lambda die: die.sides not in CUBES)]
-    assert (len(passing), sum(passing) <= 4 + 1) == (246, True)
+    assert (len(passing), sum(passing) <= 3 + 1) == (246, True)
 
 
 @pytest.mark.thorough
@@ -103,7 +103,7 @@ def test_the_figures_of_d6_with_numerals_hold(real_data):
         for image in (it for it in labels.images if it.dice[0].sides == 6 and it.dice[0].face):
             totals.update(judge(image, reader.read(load(source / image.file)), colours=False)[0])
     assert totals["dice"] == 100
-    assert totals["right"] >= 97 - 2 and totals["asked"] <= 5 + 3 and not totals["silent"], totals
+    assert totals["right"] >= 98 - 2 and totals["asked"] <= 5 + 3 and not totals["silent"], totals
 
 
 def of_any_kind(folder, *, told, views=("overhead", "tilted")):
@@ -123,7 +123,7 @@ def of_any_kind(folder, *, told, views=("overhead", "tilted")):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize(("told", "right"), [(True, 216), (False, 219)])
+@pytest.mark.parametrize(("told", "right"), [(True, 215), (False, 218)])
 def test_the_figures_of_other_kinds_hold(real_data, told, right):
     totals = of_any_kind(real_data / "photos" / "polyhedral" / "check", told=told)
     assert totals["dice"] == 228
